@@ -1,0 +1,6 @@
+"""Fast prediction from decision trees and forests that scikit-learn has fitted."""
+
+from vereda.classify.trees.ensemble import Ensemble
+from vereda.classify.trees.table import flatten
+
+__all__ = ["Ensemble", "flatten"]
