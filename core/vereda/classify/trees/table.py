@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-MAX_CLASSES = 2**16  # labels are uint16
+MAX_TREES = MAX_FEATURES = 2**16 - 1  # the kernels count both in uint16
+MAX_CLASSES = 4096  # scratch memory grows with the classes
 
 
 class Table(NamedTuple):
@@ -61,7 +62,7 @@ def _flatten_tree(tree: Any, first_split: int, first_mixed: int) -> Table:
         feature=tree.feature[is_split],
         threshold=_round_down(tree.threshold[is_split]),
         children=links[children],
-        shares=shares[is_mixed],
+        shares=shares[is_mixed].clip(0, 1),
     )
 
 
@@ -76,15 +77,17 @@ def read_table(arrays: Mapping[str, np.ndarray]) -> Table:
     table = Table(**{name: _read_array(arrays, name) for name in _FORMS})
     splits = len(table.feature)
     mixed, classes = table.shares.shape
-    _require(len(table.roots) > 0, "there are no trees")
+    _require(0 < len(table.roots) <= MAX_TREES, f"there must be 1 to {MAX_TREES} trees")
     _require(0 < classes <= MAX_CLASSES, f"there must be 1 to {MAX_CLASSES} classes")
     _require(
         len(table.threshold) == splits and table.children.shape == (splits, 2),
         "the arrays of splits differ in size",
     )
-    _require((table.feature >= 0).all(), "a feature index is negative")
+    _require(
+        ((table.feature >= 0) & (table.feature < MAX_FEATURES)).all(), "a feature is out of range"
+    )
     _require(not np.isnan(table.threshold).any(), "a threshold is not a number")
-    _require(((table.shares >= 0) & (table.shares <= 1.001)).all(), "a share is not from 0 to 1")
+    _require(((table.shares >= 0) & (table.shares <= 1)).all(), "a share is not from 0 to 1")
 
     links = np.concatenate([table.roots, table.children.ravel()])
     _require(-classes - mixed <= links.min() and links.max() < splits, "a link leads nowhere")
@@ -108,4 +111,4 @@ def _read_array(arrays: Mapping[str, np.ndarray], name: str) -> np.ndarray:
 
 def _require(condition: bool | np.bool_, fault: str) -> None:
     if not condition:
-        raise ValueError(f"The model's trees are damaged: {fault}. Train the model again.")
+        raise ValueError(f"The model's trees cannot be used: {fault}. Train the model again.")
