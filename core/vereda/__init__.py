@@ -1,0 +1,1 @@
+"""Land-cover classification: the science, usable with no server."""

@@ -1,0 +1,3 @@
+from vereda.cli import main
+
+main()

@@ -1,0 +1,77 @@
+"""How much ground each class covers on a map."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from vereda.engine import Array, ClassMap, Context, Operation, Raster, Table, Window
+from vereda.engine.ground import Ground
+from vereda.engine.values import Cell
+from vereda.errors import UnsuitableInput
+
+
+class ClassArea(BaseModel):
+    code: int
+    name: str
+    colour: str
+    pixels: int
+    area_ha: float
+    share: float
+
+
+class Areas(Table):
+    """Areas by counting pixels, not corrected for the map's errors."""
+
+    type: Literal["areas"] = "areas"
+    classes: list[ClassArea]
+    total_ha: float
+
+    def rows(self) -> list[list[Cell]]:
+        rows: list[list[Cell]] = [["Code", "Class", "Pixels", "Mapped area (ha)", "Share"]]
+        rows += [[c.code, c.name, c.pixels, c.area_ha, c.share] for c in self.classes]
+        return rows
+
+
+def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
+    context, legend = context or Context(), class_map.info.legend
+    if legend is None:
+        raise UnsuitableInput("This needs a class map, and was given an image.")
+    ground, size = Ground(class_map.grid), max(legend.codes) + 1
+    codes_only = class_map.select([1])
+
+    def count(window: Window) -> Array:
+        block = codes_only.read(window)
+        codes = block.values[0][block.valid].astype(np.intp)
+        pixels = np.bincount(codes, minlength=size)[legend.codes]
+        if ground.uniform_area_m2 is not None:
+            return np.stack([pixels, pixels * ground.uniform_area_m2])
+        weights = ground.pixel_areas_m2(window)[block.valid]
+        return np.stack([pixels, np.bincount(codes, weights, minlength=size)[legend.codes]])
+
+    pixels, square_metres = np.sum(list(context.map(count, context.windows(class_map))), axis=0)
+    hectares, total = square_metres / 1e4, square_metres.sum() / 1e4
+    classes = [
+        ClassArea(
+            **entry.model_dump(exclude={"parent"}),
+            pixels=int(pixels[index]),
+            area_ha=hectares[index],
+            share=hectares[index] / (total or 1),
+        )
+        for index, entry in enumerate(legend.classes)
+    ]
+    return Areas(classes=classes, total_ha=total)
+
+
+class MeasureAreas(Operation):
+    """Count each class's pixels and the ground that they cover.
+
+    Where the projection distorts area, as degrees and Web Mercator do, pixels are measured on the
+    ellipsoid. The areas are the map's, with its errors in them.
+    """
+
+    name = "areas"
+    title = "Measure class areas"
+
+    def run(self, context: Context, map: ClassMap) -> Areas:
+        return class_areas(map, context)

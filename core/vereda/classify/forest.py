@@ -1,0 +1,45 @@
+from pydantic import Field
+
+from vereda.classify.classifier import Classifier, Predictor, Training
+from vereda.engine import Context
+from vereda.engine.values import Arrays
+
+
+class RandomForest(Classifier):
+    """Let many decision trees, each grown on a bootstrap sample, vote on every pixel.
+
+    It assumes nothing about the classes' distributions, and copes with few samples and many bands.
+    After Breiman (2001); the trees are scikit-learn's for the same seed.
+    """
+
+    name = "forest"
+    title = "Random forest"
+
+    trees: int = Field(default=100, ge=1, le=2000, description="More are steadier, and slower.")
+    min_leaf_pixels: int = Field(
+        default=1, ge=1, le=1000, description="Larger leaves give smaller, smoother trees."
+    )
+
+    def fit(self, training: Training, context: Context) -> Arrays:
+        from sklearn.ensemble import RandomForestClassifier
+
+        from vereda.classify.trees import flatten
+
+        forest = RandomForestClassifier(
+            min_samples_leaf=self.min_leaf_pixels,
+            random_state=self.seed,
+            n_jobs=context.threads,
+            warm_start=True,
+        )
+        # Batches of about a second give progress and a chance to cancel, and the same trees.
+        batch = context.threads * max(1, 500_000 // len(training.labels))
+        for grown in range(0, self.trees, batch):
+            forest.set_params(n_estimators=min(grown + batch, self.trees))
+            forest.fit(training.features.T, training.labels)
+            context.progress(len(forest.estimators_) / self.trees)
+        return flatten(forest.estimators_)
+
+    def predictor(self, arrays: Arrays) -> Predictor:
+        from vereda.classify.trees import Ensemble
+
+        return Ensemble(arrays)

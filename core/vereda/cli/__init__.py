@@ -1,0 +1,42 @@
+"""The `vereda` command. Each command imports what it needs when it runs, so that all start fast."""
+
+import os
+import sys
+from collections.abc import Callable
+
+import typer
+
+from vereda.cli import assess, classify, recipes
+from vereda.errors import VeredaError
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "classify": classify.classify,
+    "assess": assess.assess,
+    "run": recipes.run,
+    "operations": recipes.operations,
+}
+
+
+def main() -> None:
+    # The engine gives each core a block of its own, so BLAS threads would only compete with it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    app = typer.Typer(
+        help="Land-cover maps from satellite images, with accuracy you can defend.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name, command in _COMMANDS.items():
+        app.command(name)(command)
+    if not _COMMANDS.keys() & sys.argv[1:2]:
+        from importlib.metadata import entry_points
+
+        # The server's commands arrive this way because the core imports nothing of the server.
+        for entry in entry_points(group="vereda.commands"):
+            app.add_typer(entry.load())
+    try:
+        app(prog_name="vereda")
+    except (VeredaError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)

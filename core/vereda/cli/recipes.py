@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from vereda.cli.terminal import print_notes, refuse_overwriting, working
+from vereda.errors import InvalidRecipe
+
+
+def run(
+    recipe_file: Annotated[Path, Argument(metavar="RECIPE.json")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where outputs go.")],
+    bindings: Annotated[
+        list[str] | None,
+        Option("--input", metavar="NAME=PATH", help="Repeat a name to stack band files."),
+    ] = None,
+    field: Annotated[str, Option(help="The class field of every samples input.")] = "class",
+    cog: Annotated[bool, Option("--cog", help="Write Cloud Optimized GeoTIFFs.")] = False,
+) -> None:
+    """Run a recipe, and write each of its outputs under the step's id.
+
+    \b
+    Example:
+      vereda run recipe.json --input scene=scene.tif --input samples=train.gpkg -o results
+    """
+    from vereda.engine.evaluation import output_files, run_recipe
+    from vereda.engine.recipe import Recipe
+    from vereda.formats.inputs import open_input
+
+    recipe = Recipe.parse(recipe_file.read_text(encoding="utf-8-sig", errors="replace"))
+    paths: dict[str, list[Path]] = {}
+    for binding in bindings or []:
+        name, _, path = binding.partition("=")
+        if not path:
+            raise InvalidRecipe(f"Write the input '{binding}' as NAME=PATH.")
+        paths.setdefault(name, []).append(Path(path).expanduser())
+    kinds = recipe.check_inputs(paths)
+    files = output_files(recipe, output)
+    refuse_overwriting(files.values(), [recipe_file, *(p for some in paths.values() for p in some)])
+    with working() as context:
+        inputs = {name: open_input(kinds[name], some, field) for name, some in paths.items()}
+        notes = run_recipe(recipe, inputs, files, context, cog)
+    print_notes(notes)
+    for written in files.values():
+        echo(written)
+
+
+def operations(
+    as_json: Annotated[bool, Option("--json", help="Include inputs and parameters.")] = False,
+) -> None:
+    """List the operations that a recipe can use."""
+    from vereda.engine import registry
+
+    described = [operation.describe() for operation in registry.operations().values()]
+    if as_json:
+        echo(json.dumps([info.model_dump(mode="json") for info in described], indent=1))
+        return
+    for info in described:
+        echo(f"{info.name:<20}{info.summary}")

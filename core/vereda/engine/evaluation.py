@@ -1,0 +1,122 @@
+"""Turn a recipe and its inputs into values."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from vereda.engine.context import Context
+from vereda.engine.operation import RASTER_KINDS, Value
+from vereda.engine.raster import Raster
+from vereda.engine.recipe import Recipe, Step
+from vereda.engine.store import SUFFIXES, Store, save
+from vereda.formats.raster_file import open_own
+from vereda.formats.sidecars import write_sidecars
+
+
+class Evaluation:
+    """Each step is evaluated at most once, and only if something asks for it.
+
+    `input_keys` identify the inputs' content. Only a store that outlives the evaluation needs them.
+    """
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        inputs: Mapping[str, Value],
+        context: Context | None = None,
+        store: Store | None = None,
+        input_keys: Mapping[str, str] | None = None,
+    ) -> None:
+        recipe.check_inputs(inputs)
+        self.recipe, self._context, self._store = recipe, context or Context(), store
+        self.keys = recipe.keys(input_keys or {name: name for name in inputs})
+        self._values = {self.keys[name]: value for name, value in inputs.items()}
+
+    def value(self, name: str) -> Value:
+        """What a step makes. A raster's pixels are not computed until they are read."""
+        return self._evaluate(name, self._context)
+
+    def notes(self, name: str) -> list[str]:
+        """All that was assumed, repaired or left out on the way to an evaluated step."""
+        values = (self._values.get(self.keys[step]) for step in self.recipe.lineage(name))
+        return list(dict.fromkeys(n for value in values if value is not None for n in value.notes))
+
+    def run(self, files: Mapping[str, Path], cog: bool = False) -> None:
+        """Evaluate the outputs in order, and write those that `files` names."""
+        names = [n for n in self.recipe.lineage(*self.recipe.outputs) if n in self.recipe.by_id]
+        efforts = [self._effort(name, name in files) for name in names]
+        done, total = 0.0, sum(efforts)
+        for name, effort in zip(names, efforts, strict=True):
+            title = self.recipe.by_id[name].operation.title
+            context = self._context.stage(done / total, (done + effort) / total, title)
+            done += effort
+            streams = name in files and self._is_raster(name)
+            value = self._evaluate(name, context.stage(0, 0.1) if streams else context)
+            if name not in files or files[name] == self._kept_at(name):
+                continue
+            if isinstance(value, Raster):
+                value = value.described(notes=tuple(self.notes(name)))
+            save(value, files[name], context.stage(0.1, 1), cog)
+            if streams:  # later steps read the file, and do not compute it again
+                self._values[self.keys[name]] = open_own(files[name])
+
+    def _evaluate(self, name: str, context: Context) -> Value:
+        key = self.keys[name]
+        if key not in self._values:
+            step = self.recipe.by_id[name]
+            if self._store is not None and not self._is_raster(name):
+                made = step.operation.output_type()
+                self._values[key] = self._store.value(key, made, lambda: self._run(step, context))
+            elif (path := self._kept_at(name)) is not None:
+                self._values[key] = open_own(path)
+            else:
+                self._values[key] = self._run(step, context)
+        return self._values[key]
+
+    def _run(self, step: Step, context: Context) -> Value:
+        inputs: dict[str, Any] = {}
+        for name, port in step.operation.ports().items():
+            values = [self._evaluate(source, context) for source in step.sources(name)]
+            inputs[name] = values if port.many else next(iter(values), None)
+        own = replace(context, keeper=self._store, key=self.keys[step.id])
+        return step.operation.run(own, **inputs)
+
+    def _kept_at(self, name: str) -> Path | None:
+        if self._store is None:
+            return None
+        path = self._store.path(self.keys[name], self.recipe.by_id[name].operation.output_kind())
+        return path if path.exists() else None
+
+    def _is_raster(self, name: str) -> bool:
+        return self.recipe.by_id[name].operation.output_kind() in RASTER_KINDS
+
+    def _effort(self, name: str, written: bool) -> float:
+        """A rough share of the time, for the progress bar."""
+        if self._is_raster(name):
+            return 6 if written else 0.1
+        return 3 if self.recipe.by_id[name].operation.output_kind() == "model" else 1
+
+
+def output_files(recipe: Recipe, folder: Path) -> dict[str, Path]:
+    """A file in `folder` for each output, named after its step."""
+    kinds = {name: recipe.by_id[name].operation.output_kind() for name in recipe.outputs}
+    return {name: folder / (name + SUFFIXES[kind]) for name, kind in kinds.items()}
+
+
+def run_recipe(
+    recipe: Recipe,
+    inputs: Mapping[str, Value],
+    files: Mapping[str, Path],
+    context: Context | None = None,
+    cog: bool = False,
+) -> list[str]:
+    """Write outputs to files, maps with sidecars, and keep nothing else. Returns the notes."""
+    with TemporaryDirectory(prefix="vereda-", ignore_cleanup_errors=True) as scratch:
+        evaluation = Evaluation(recipe, inputs, context, Store(Path(scratch)))
+        evaluation.run(files, cog)
+        for name, path in files.items():
+            if isinstance(made := evaluation.value(name), Raster) and made.info.legend:
+                write_sidecars(path, made.info.legend)
+        return list(dict.fromkeys(note for name in files for note in evaluation.notes(name)))

@@ -1,0 +1,120 @@
+"""Vector inputs: plain shapes, and samples with classes."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from rasterio.crs import CRS
+
+from vereda.engine.bands import Frozen
+from vereda.engine.grid import Grid, reproject
+from vereda.engine.legend import Legend
+from vereda.engine.values import Array, load_arrays, save_arrays
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shapes:
+    geometries: Array
+    """An array of shapely geometries."""
+    crs: CRS | None
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.geometries)
+
+    def in_crs(self, crs: CRS | None) -> Array:
+        def move(points: Array) -> Array:
+            return np.column_stack(reproject(points[:, 0], points[:, 1], self.crs, crs))
+
+        return np.asarray(shapely.transform(self.geometries, move))
+
+    def in_pixels(self, grid: Grid) -> Array:
+        """The geometries with x as the grid's column and y as its row."""
+
+        def move(points: Array) -> Array:
+            pixels = np.column_stack(grid.to_pixels(points[:, 0], points[:, 1], self.crs))
+            return np.where(np.isfinite(pixels), pixels.clip(-1e9, 1e9), -1e9)
+
+        return np.asarray(shapely.transform(self.geometries, move))
+
+
+class _Header(Frozen):
+    crs: str | None
+    legend: Legend
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Samples(Shapes):
+    """Polygons and points, each of one class."""
+
+    codes: Array
+    legend: Legend
+    ids: Array
+    """The number by which messages name each sample: its place in a file, or its id."""
+
+    @classmethod
+    def labelled(
+        cls,
+        geometries: Sequence[Any] | Array,
+        labels: Sequence[int | str],
+        crs: CRS | None,
+        legend: Legend | None = None,
+    ) -> "Samples":
+        """Samples whose labels, codes or names, are matched to `legend` or added to it."""
+        distinct = set(labels)
+        full = (legend or Legend()).including(distinct)
+        codes = {label: entry.code for label in distinct if (entry := full.find(label))}
+        return cls(
+            geometries=np.asarray(geometries, dtype=object),
+            crs=crs,
+            codes=np.array([codes[label] for label in labels], np.int64),
+            legend=full,
+            ids=np.arange(1, len(labels) + 1),
+        )
+
+    def subset(self, chosen: Array) -> "Samples":
+        return replace(
+            self, geometries=self.geometries[chosen], codes=self.codes[chosen], ids=self.ids[chosen]
+        )
+
+    @cached_property
+    def place_digest(self) -> str:
+        """Equal for the same places in any order, whatever their classes."""
+        places = np.unique(shapely.bounds(self.geometries), axis=0)
+        return hashlib.sha256(places.tobytes()).hexdigest()[:32]
+
+    def to_arrays(self) -> dict[str, Array]:
+        binary = shapely.to_wkb(self.geometries)
+        header = _Header(crs=self.crs and self.crs.wkt, legend=self.legend, notes=self.notes)
+        return {
+            "header": np.frombuffer(header.model_dump_json().encode(), np.uint8),
+            "wkb": np.frombuffer(b"".join(binary), np.uint8),
+            "wkb_ends": np.cumsum([0, *map(len, binary)]),
+            "codes": self.codes,
+            "ids": self.ids,
+        }
+
+    def save(self, path: Path) -> None:
+        save_arrays(path, self.to_arrays())
+
+    @classmethod
+    def load(cls, path: Path) -> "Samples":
+        arrays = load_arrays(path)
+        header = _Header.model_validate_json(arrays["header"].tobytes())
+        binary, ends = arrays["wkb"].tobytes(), arrays["wkb_ends"].tolist()
+        parts = [binary[start:end] for start, end in pairwise(ends)]
+        return cls(
+            geometries=shapely.from_wkb(np.array(parts, dtype=object)),
+            crs=CRS.from_wkt(header.crs) if header.crs else None,
+            notes=header.notes,
+            codes=arrays["codes"],
+            legend=header.legend,
+            ids=arrays["ids"],
+        )

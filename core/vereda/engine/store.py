@@ -1,0 +1,81 @@
+"""A folder of computed things, each under its key and each either whole or absent."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vereda.engine.context import Context
+from vereda.engine.operation import Kind, Value
+from vereda.engine.raster import Raster
+from vereda.engine.samples import Samples
+from vereda.engine.values import Arrays, Model, Table, load_arrays, save_arrays
+from vereda.errors import NotComputed
+from vereda.formats.atomic import atomic
+from vereda.formats.geotiff import write_geotiff
+from vereda.formats.raster_file import open_own
+
+SUFFIXES: dict[Kind, str] = {
+    "image": ".tif",
+    "map": ".tif",
+    "segments": ".tif",
+    "samples": ".npz",
+    "model": ".npz",
+    "table": ".json",
+}
+
+
+def save(value: Value, path: Path, context: Context, cog: bool = False) -> None:
+    if isinstance(value, Raster):
+        write_geotiff(value, path, context, cog=cog)
+        return
+    with atomic(path) as partial:
+        if isinstance(value, Table):
+            partial.write_text(value.model_dump_json(indent=1), encoding="utf-8")
+        else:
+            assert isinstance(value, Model | Samples), "no operation returns plain shapes"
+            value.save(partial)
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+    read_only: bool = False
+    """Tiles use a read-only store, so that a request for one can never start a fit."""
+
+    def path(self, key: str, kind: Kind) -> Path:
+        return self.folder / (key + SUFFIXES[kind])
+
+    def value(self, key: str, of_type: Any, compute: Callable[[], Value]) -> Value:
+        """A model, samples or a table."""
+        is_table = issubclass(of_type, Table)
+        path = self.path(key, "table" if is_table else "model")
+        if self._lacks(path):
+            value = compute()
+            save(value, path, Context())
+            return value
+        kept: Value = (
+            of_type.model_validate_json(path.read_bytes()) if is_table else of_type.load(path)
+        )
+        return kept
+
+    def arrays(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+        path = self.path(key, "model")
+        if self._lacks(path):
+            arrays = compute()
+            with atomic(path) as partial:
+                save_arrays(partial, arrays)
+        return load_arrays(path)
+
+    def raster(self, key: str, compute: Callable[[], Raster], context: Context) -> Raster:
+        path = self.path(key, "image")
+        if self._lacks(path):
+            write_geotiff(compute(), path, context.stage(1, 1))
+        return open_own(path)
+
+    def _lacks(self, path: Path) -> bool:
+        if path.exists():
+            return False
+        if self.read_only:
+            raise NotComputed("This layer has not been computed, or has expired. Run it again.")
+        return True

@@ -1,0 +1,53 @@
+"""Every refusal is a `VeredaError` whose text names the trouble and the remedy."""
+
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+
+
+class VeredaError(Exception):
+    """Something that the user can put right."""
+
+
+class UnreadableFile(VeredaError):
+    """A file is missing, damaged, or not what was asked for."""
+
+
+class InvalidRecipe(VeredaError):
+    """A recipe names an unknown operation, input or parameter."""
+
+
+class UnsuitableInput(VeredaError):
+    """The data cannot support the method: a missing band, an empty class."""
+
+
+class LimitExceeded(VeredaError):
+    """The input is past a stated limit."""
+
+
+class NotComputed(VeredaError):
+    """A tile needs something that only a job may compute."""
+
+
+class NeedsNativePixels(VeredaError):
+    """The raster looks at neighbouring pixels, so overviews cannot stand in for them."""
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    """Join items for a message: "a, b and c", or "a, b and 40 more"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+def explain(error: ValidationError) -> str:
+    """Put pydantic's findings on one line."""
+    return "; ".join(
+        ": ".join(filter(None, [".".join(map(str, found["loc"])), found["msg"]]))
+        for found in error.errors()[:5]
+    ).replace("Value error, ", "")

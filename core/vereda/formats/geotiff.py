@@ -1,0 +1,121 @@
+"""Write a raster block by block, as a tiled or a Cloud Optimized GeoTIFF."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import rasterio
+import rasterio.shutil
+
+from vereda.engine.context import Context
+from vereda.engine.grid import Window
+from vereda.engine.raster import Raster, RasterInfo
+from vereda.engine.values import Array
+from vereda.formats.atomic import atomic, scratch_beside
+from vereda.formats.tags import TAG, Description
+
+_TILE_PX = 256
+
+
+def write_geotiff(
+    raster: Raster, path: Path, context: Context | None = None, cog: bool = False
+) -> None:
+    """Compute the raster on all threads. The file appears only once it is whole."""
+    context, info = context or Context(), raster.info
+    with atomic(path) as partial, rasterio.Env(GDAL_PAM_ENABLED=False):
+        if not cog:
+            # Floats hardly compress, so trying only costs time.
+            packing = {} if info.dtype.kind == "f" else {"compress": "zstd", "zstd_level": 1}
+            _write_tiles(raster, partial, context, packing)
+            return
+        # The COG driver can only copy, and would hold a raster given by blocks in memory.
+        with scratch_beside(path) as tiles:
+            _write_tiles(raster, tiles, context.stage(0, 0.7), {})
+            rasterio.shutil.copy(tiles, partial, **_cog_options(info, context.threads))
+
+
+def _cog_options(info: RasterInfo, threads: int) -> dict[str, Any]:
+    is_map = info.legend is not None
+    # An average of codes, of quality bits or of segment numbers means nothing.
+    labels = is_map or info.dtype == np.uint32 or any(b.role == "quality" for b in info.bands)
+    return {
+        "driver": "COG",
+        "blocksize": _TILE_PX,
+        "bigtiff": "IF_SAFER",
+        "num_threads": threads,
+        "compress": "deflate" if is_map else "zstd",  # maps go to programs that may lack ZSTD
+        "level": 1,
+        "predictor": "no" if is_map else "yes",
+        "overview_resampling": "nearest" if labels else "average",
+    }
+
+
+def _write_tiles(raster: Raster, path: Path, context: Context, packing: dict[str, Any]) -> None:
+    info, grid = raster.info, raster.grid
+    nodata = np.nan if info.dtype.kind == "f" else info.nodata
+    paletted = (
+        info.legend is not None and len(info.bands) == 1 and info.dtype in ("uint8", "uint16")
+    )
+
+    def compute(window: Window) -> tuple[Array, Array | None]:
+        block = raster.read(window)
+        if block.band_valid.all():
+            return np.ascontiguousarray(block.values), None
+        return block.filled(nodata or 0), block.valid if nodata is None else None
+
+    with rasterio.open(
+        path,
+        "w",
+        driver="GTiff",
+        count=len(info.bands),
+        height=grid.height,
+        width=grid.width,
+        dtype=info.dtype,
+        crs=grid.crs,
+        transform=grid.transform,
+        nodata=nodata,
+        tiled=True,
+        blockxsize=_TILE_PX,
+        blockysize=_TILE_PX,
+        interleave="band",
+        bigtiff="IF_SAFER",
+        photometric="palette" if paletted else "minisblack",
+        **packing,
+    ) as target:
+        _label(target, info, paletted)
+        windows = context.windows(raster)
+        unmasked: list[Window] | None = []
+        for window, (values, valid) in zip(windows, context.map(compute, windows), strict=True):
+            target.write(values, window=_for_gdal(window))
+            # Integers with no spare value for gaps get a mask band, from the first gap on.
+            if unmasked is not None and valid is None:
+                unmasked.append(window)
+                continue
+            for part, shown in [*((earlier, None) for earlier in unmasked or []), (window, valid)]:
+                shown = np.ones((part.height, part.width), bool) if shown is None else shown
+                target.write_mask(shown, window=_for_gdal(part))
+            unmasked = None
+    _check_whole(path)
+
+
+def _label(target: Any, info: RasterInfo, paletted: bool) -> None:
+    target.update_tags(**{TAG: Description.of(info).model_dump_json()})
+    target.descriptions = [band.name for band in info.bands]
+    target.scales = [band.scale for band in info.bands]
+    target.offsets = [band.offset for band in info.bands]
+    if info.legend is not None:
+        target.update_tags(1, **{f"CLASS_{c.code}": c.name for c in info.legend.classes})
+        if paletted:
+            target.write_colormap(1, {c.code: (*c.rgb, 255) for c in info.legend.classes})
+
+
+def _check_whole(path: Path) -> None:
+    """GDAL writes its last tiles on closing, and only logs it if the disk is then full."""
+    with rasterio.open(path, driver="GTiff") as written:
+        for band in written.indexes:
+            for (row, column), _ in written.block_windows(band):
+                written.block_size(band, row, column)
+
+
+def _for_gdal(window: Window) -> Any:
+    return rasterio.windows.Window(window.column, window.row, window.width, window.height)

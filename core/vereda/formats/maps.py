@@ -1,0 +1,47 @@
+"""Open a class map, whether Vereda or another program made it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from vereda.engine.context import Context
+from vereda.engine.grid import Window
+from vereda.engine.legend import MAX_CLASSES, Legend
+from vereda.engine.local import local
+from vereda.engine.raster import Raster
+from vereda.errors import UnsuitableInput
+from vereda.formats.images import open_image
+
+
+def open_map(path: Path, context: Context | None = None) -> Raster:
+    """A map with its own legend or, lacking one, a class named after each code that it holds."""
+    raster = open_image([path])
+    return raster if raster.info.legend else as_map(raster, path.name, context or Context())
+
+
+def as_map(raster: Raster, name: str, context: Context) -> Raster:
+    """Read a single band of whole numbers as classes."""
+
+    def codes_in(window: Window) -> set[float]:
+        block = raster.read(window)
+        return set(np.unique(block.values[0][block.valid])[: MAX_CLASSES + 1].tolist())
+
+    codes: set[float] = set()
+    for found in context.map(codes_in, context.windows(raster)):
+        codes |= found
+        if len(raster.bands) > 1 or len(codes) > MAX_CLASSES or any(code % 1 for code in found):
+            raise UnsuitableInput(
+                f"{name} is not a class map, which has one band of at most {MAX_CLASSES:,} "
+                "different whole numbers."
+            )
+    negative = sorted(int(code) for code in codes if code < 0)
+    legend = Legend().including(int(code) for code in codes if code >= 0)
+    if not legend.classes:
+        raise UnsuitableInput(f"{name} holds no class: every pixel is nodata.")
+    info = raster.info.class_map(legend)
+    mapped = local(
+        lambda b: np.where(b.values < 0, np.int32(info.nodata or 0), b.values), raster, info=info
+    )
+    return mapped.described(
+        notes=tuple(f"Code {c} of {name} was read as nodata." for c in negative)
+    )

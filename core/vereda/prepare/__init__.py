@@ -1,0 +1,1 @@
+"""Getting imagery ready: calibration, masks, and one grid."""

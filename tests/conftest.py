@@ -1,0 +1,23 @@
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from vereda.formats.ogr import restrict_drivers
+from vereda.simulate import simulate
+
+restrict_drivers()  # the API tests run the server's code in this process
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def landscape_files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("landscape")
+    simulate().save(folder)
+    return SimpleNamespace(
+        image=folder / "image.tif",
+        truth=folder / "truth.tif",
+        training=folder / "training.gpkg",
+        test=folder / "test.gpkg",
+    )
