@@ -52,8 +52,8 @@ def predict_out_of_fold(
         if len(trainable) < 2:
             raise UnsuitableInput(
                 "Cross-validation holds out whole polygons, and too little is then left of "
-                f"{listing(legend[code].name for code in sorted(untrained)) or 'the classes'}. Draw "
-                "at least two polygons of each class, or add test samples."
+                f"{listing(legend[code].name for code in sorted(untrained)) or 'the classes'}. "
+                "Draw at least two polygons of each class, or add test samples."
             )
         rest = pixels.subset(~held & np.isin(pixels.codes, trainable))
         predictor = classifier.predictor(classifier.train(stage, rest, legend, bands).arrays)

@@ -1,4 +1,3 @@
-# mypy: allow-untyped-decorators, allow-subclassing-any
 """Sets of pixels as wide bit masks, for use inside numba kernels.
 
 The masks are generic LLVM vectors, which compile to the widest registers that the CPU has.

@@ -1,4 +1,3 @@
-# mypy: allow-untyped-decorators
 """Descent of the trees by a whole chunk of pixels at once, as bit masks.
 
 A split divides the mask that reaches it with one AND, and an empty mask goes no further. The

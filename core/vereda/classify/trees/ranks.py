@@ -1,4 +1,3 @@
-# mypy: allow-untyped-decorators
 """Feature values as ranks among a forest's thresholds, and an order that groups similar pixels.
 
 One scale of ranks runs through all the features that the forest uses, which are its axes. An axis

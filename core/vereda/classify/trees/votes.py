@@ -1,4 +1,3 @@
-# mypy: allow-untyped-decorators
 """Counting the votes of the leaves that a chunk's masks reach."""
 
 from typing import NamedTuple

@@ -1,4 +1,3 @@
-# mypy: allow-untyped-decorators
 """Pixel-by-pixel descent of the trees, adding up shares in the same order as scikit-learn."""
 
 import numpy as np

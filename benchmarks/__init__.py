@@ -1,0 +1,1 @@
+"""Times Vereda beside its open peers. See docs/performance.md."""
