@@ -17,6 +17,7 @@ Units = Literal[
     "dn", "radiance", "toa_reflectance", "surface_reflectance", "kelvin",
     "amplitude", "intensity", "db", "metres", "degrees",
 ]  # fmt: skip
+Flags = Literal["landsat_c1", "landsat_c2", "sentinel2_scl", "fmask"]
 BandRef = Annotated[int | str, WithJsonSchema({"type": ["integer", "string"], "format": "band"})]
 """A band's number from 1, its role, or its name."""
 
@@ -27,6 +28,20 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
+class Calibration(Frozen):
+    """The vendor's constants for a Level-1 band. Gains and offsets apply to stored values."""
+
+    radiance_gain: float | None = Field(default=None, description="W/(m² sr µm) per DN.")
+    radiance_offset: float | None = None
+    reflectance_gain: float | None = Field(
+        default=None, description="Per DN, before dividing by the sine of the sun's elevation."
+    )
+    reflectance_offset: float | None = None
+    esun: float | None = Field(default=None, gt=0, description="Solar irradiance, W/(m² µm).")
+    k1: float | None = Field(default=None, gt=0, description="Thermal constant, W/(m² sr µm).")
+    k2: float | None = Field(default=None, gt=0, description="Thermal constant, kelvin.")
+
+
 class Band(Frozen):
     name: str = Field(min_length=1, max_length=300)
     role: Role | None = None
@@ -34,6 +49,9 @@ class Band(Frozen):
     date: datetime.date | None = None
     scale: float = Field(default=1.0, description="Physical value = stored value x scale + offset.")
     offset: float = 0.0
+    wavelength_um: float | None = Field(default=None, gt=0, description="The band's centre.")
+    calibration: Calibration | None = None
+    flags: Flags | None = Field(default=None, description="How a quality band is encoded.")
 
 
 class Acquisition(Frozen):
@@ -43,6 +61,8 @@ class Acquisition(Frozen):
     date: datetime.date | None = None
     sun_elevation_deg: float | None = Field(default=None, ge=-90, le=90)
     sun_azimuth_deg: float | None = Field(default=None, ge=-360, le=360)
+    earth_sun_distance_au: float | None = Field(default=None, ge=0.98, le=1.02)
+    looks: float | None = Field(default=None, gt=0, description="A radar's equivalent looks.")
 
 
 def find_band(bands: Sequence[Band], reference: int | str) -> int:
