@@ -1,0 +1,12 @@
+import { useQuery } from "@tanstack/react-query";
+import { all, api } from "./client";
+import type { Operation } from "./types";
+
+export function useOperations(): Operation[] {
+  const { data } = useQuery({
+    queryKey: ["operations"],
+    queryFn: () => all((query) => api.GET("/api/v1/operations", { params: { query } })),
+    staleTime: Infinity,
+  });
+  return data ?? [];
+}

@@ -1,0 +1,61 @@
+import { api, call } from "../api/client";
+import { isAbort } from "../api/errors";
+import { useMapTable } from "../classify/results";
+import { followJob } from "../jobs/jobs";
+import { sampleQueue } from "../samples/store";
+import { inProject, projectStore } from "../workspace/project";
+
+type Interval = [low: number, high: number] | null;
+
+export interface AccuracyTable {
+  type: "accuracy";
+  basis: keyof typeof BASES;
+  explanation: string;
+  classes: string[];
+  codes: number[];
+  colours: string[];
+  /** Rows are the map, columns the reference. */
+  matrix: number[][];
+  overall_accuracy: number;
+  overall_interval: Interval;
+  users_accuracy: (number | null)[];
+  producers_accuracy: (number | null)[];
+  users_intervals: Interval[];
+  producers_intervals: Interval[];
+  kappa: number | null;
+  kappa_interval: Interval;
+  pixel_count: number;
+  sample_count: number;
+  notes: string[];
+}
+
+export const BASES = {
+  held_out: { label: "On test samples", colour: "forest", headline: "Overall accuracy" },
+  cross_validated: { label: "Cross-validated", colour: "blue", headline: "Overall accuracy" },
+  training: {
+    label: "On training samples",
+    colour: "orange",
+    headline: "Fit to the training samples, not the map's accuracy",
+  },
+};
+
+export function useAccuracy() {
+  return useMapTable<AccuracyTable>("accuracy");
+}
+
+/** By map: whether an assessment is under way, or why the last one failed. */
+export const useAttempts = projectStore<Record<number, { running?: boolean; error?: Error }>>({});
+
+export async function assess(result_id: number, sample_set_id?: number): Promise<void> {
+  const request = { ...inProject({ result_id }), body: { sample_set_id } };
+  useAttempts.setState({ [result_id]: { running: true } });
+  try {
+    await sampleQueue().flush();
+    await call(
+      api.POST("/api/v1/projects/{project_id}/results/{result_id}/assessments", request),
+    ).then(followJob);
+    useAttempts.setState({ [result_id]: {} });
+  } catch (error) {
+    useAttempts.setState({ [result_id]: isAbort(error) ? {} : { error: error as Error } });
+  }
+}

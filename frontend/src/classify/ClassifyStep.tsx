@@ -1,0 +1,84 @@
+import { Anchor, Button, Group, Select, Text } from "@mantine/core";
+import { Scan } from "lucide-react";
+import { ParameterForm } from "../forms/ParameterForm";
+import { useScene } from "../imagery/scenes";
+import { setOptions, useTrainingSet, useTrainingSets } from "../samples/sets";
+import { Disclosure } from "../ui/Disclosure";
+import { Hint, Section } from "../ui/Section";
+import { pickTool } from "../workspace/frame";
+import { MapList } from "./MapList";
+import { useClassifier, useClassifiers, useClassifySettings } from "./settings";
+
+const change = useClassifySettings.setState;
+
+export function ClassifyStep() {
+  const { area } = useClassifySettings();
+  const sets = useTrainingSets();
+  const set = useTrainingSet();
+  return (
+    <>
+      <Method />
+      {sets.length > 1 && (
+        <Section title="Training samples">
+          <Select
+            aria-label="Training set"
+            data={setOptions(sets)}
+            value={set?.id}
+            onChange={(id) => change({ setId: id ?? undefined })}
+          />
+        </Section>
+      )}
+      <Section title="Area">
+        <Group justify="space-between" wrap="nowrap">
+          <Text size="sm">{area ? "The area you drew" : "The whole scene"}</Text>
+          <Button
+            size="xs"
+            variant="default"
+            fw={500}
+            leftSection={!area && <Scan size={14} />}
+            onClick={() => (area ? change({ area: undefined }) : pickTool("area"))}
+          >
+            {area ? "Clear area" : "Draw an area"}
+          </Button>
+        </Group>
+      </Section>
+      <MapList />
+    </>
+  );
+}
+
+function Method() {
+  const classifiers = useClassifiers();
+  const classifier = useClassifier();
+  const { params } = useClassifySettings();
+  const bands = useScene()?.bands ?? [];
+  if (!classifier) return null;
+
+  const values = params[classifier.name] ?? {};
+  const setValues = (changed: typeof values) =>
+    change({ params: { ...params, [classifier.name]: changed } });
+  const customised = Object.values(values).some((value) => value !== undefined);
+  return (
+    <Section
+      title="Method"
+      action={
+        customised && (
+          <Anchor component="button" size="xs" onClick={() => setValues({})}>
+            Restore defaults
+          </Anchor>
+        )
+      }
+    >
+      <Select
+        aria-label="Classification method"
+        data={classifiers.map(({ name, title }) => ({ value: name, label: title }))}
+        value={classifier.name}
+        onChange={(method) => method && change({ method })}
+      />
+      <Hint>{classifier.summary}</Hint>
+      <Disclosure title="Parameters">
+        <ParameterForm operation={classifier} bands={bands} values={values} onChange={setValues} />
+      </Disclosure>
+    </Section>
+  );
+}

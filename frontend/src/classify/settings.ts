@@ -1,0 +1,28 @@
+import type { Geometry } from "geojson";
+import { useOperations } from "../api/operations";
+import type { Operation } from "../api/types";
+import type { Values } from "../forms/ParameterForm";
+import { projectStore } from "../workspace/project";
+
+interface Settings {
+  method: string;
+  /** By method, so that trying another loses nothing. */
+  params: Record<string, Values>;
+  area?: Geometry;
+  setId?: number;
+}
+
+export const useClassifySettings = projectStore<Settings>(
+  { method: "forest", params: {} },
+  "classify",
+);
+
+export function useClassifiers(): Operation[] {
+  return useOperations().filter((operation) => operation.output === "model");
+}
+
+export function useClassifier(): Operation | undefined {
+  const classifiers = useClassifiers();
+  const { method } = useClassifySettings();
+  return classifiers.find(({ name }) => name === method) ?? classifiers[0];
+}

@@ -1,0 +1,54 @@
+import { Group, Select, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import type { Band, Scene } from "../api/types";
+import { Hint, Section } from "../ui/Section";
+import { ROLES } from "./bands";
+import { changeScene } from "./SceneDialog";
+import { getScene } from "./scenes";
+
+export function BandList({ scene }: { scene: Scene }) {
+  const assign = useMutation({
+    // One at a time, each starting from the last, because a change sends all the bands.
+    scope: { id: "bands" },
+    mutationFn({ index, role }: { index: number; role: string | null }) {
+      const { id, bands } = getScene() as Scene;
+      return changeScene(id, { bands: bands.with(index, { ...bands[index], role } as Band) });
+    },
+  });
+  const options = Object.entries(ROLES).map(([value, label]) => ({ value, label }));
+  return (
+    <Section title="Bands">
+      {scene.bands.every((band) => !band.role) && (
+        <Hint>Say which band is which to get colour presets. Classifying works without.</Hint>
+      )}
+      <Stack gap={4}>
+        {scene.bands.map((band, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a band is known by its number
+          <Group key={index} gap={8} wrap="nowrap">
+            <Text size="xs" c="dimmed" w={16} className="numeric">
+              {index + 1}
+            </Text>
+            <Text
+              size="sm"
+              flex={1}
+              truncate
+              title={[band.name, band.units, band.date].filter(Boolean).join(" · ")}
+            >
+              {band.name}
+            </Text>
+            <Select
+              size="xs"
+              w={136}
+              aria-label={`Role of band ${index + 1}`}
+              placeholder="No role"
+              allowDeselect
+              data={options}
+              value={band.role ?? null}
+              onChange={(role) => assign.mutate({ index, role })}
+            />
+          </Group>
+        ))}
+      </Stack>
+    </Section>
+  );
+}

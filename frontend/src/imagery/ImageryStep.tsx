@@ -1,0 +1,81 @@
+import { Stack, Text, UnstyledButton } from "@mantine/core";
+import { Pencil } from "lucide-react";
+import { useState } from "react";
+import type { Scene } from "../api/types";
+import { currentMap, toLatLngBounds, zoomTo } from "../map/view";
+import { count, plural, quantity } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { Notes } from "../ui/Notes";
+import { Hint, Section } from "../ui/Section";
+import { AddScene } from "./AddScene";
+import { BandList } from "./BandList";
+import { DisplayControls } from "./DisplayControls";
+import { SceneDialog } from "./SceneDialog";
+import { showScene, useScene, useScenes } from "./scenes";
+
+export function ImageryStep() {
+  const scenes = useScenes();
+  const scene = useScene();
+  const [editing, setEditing] = useState<Scene>();
+  return (
+    <>
+      <Section title="Scenes">
+        {scene && (
+          <Stack gap={1} mx={-6}>
+            {scenes.map((each) => (
+              <SceneRow
+                key={each.id}
+                scene={each}
+                active={each === scene}
+                onEdit={() => setEditing(each)}
+              />
+            ))}
+          </Stack>
+        )}
+        <Notes notes={scene?.notes} />
+        <AddScene />
+      </Section>
+      {scene && <DisplayControls scene={scene} />}
+      {scene && <BandList scene={scene} />}
+      {editing && <SceneDialog scene={editing} onClose={() => setEditing(undefined)} />}
+    </>
+  );
+}
+
+function SceneRow({
+  scene,
+  active,
+  onEdit,
+}: {
+  scene: Scene;
+  active: boolean;
+  onEdit: () => void;
+}) {
+  const facts = [
+    scene.date,
+    plural(scene.bands.length, "band"),
+    `${quantity(scene.pixel_size_m)} m`,
+    `${count(scene.width)} × ${count(scene.height)}`,
+  ];
+  function show() {
+    if (!active) showScene(scene.id);
+    // Another date of the same place leaves the view alone.
+    if (!currentMap().getBounds().intersects(toLatLngBounds(scene.bounds))) zoomTo(scene.bounds);
+  }
+  return (
+    <div className="row" data-active={active}>
+      <UnstyledButton flex={1} miw={0} py={6} aria-pressed={active} onClick={show}>
+        <Text size="sm" fw={500} truncate>
+          {scene.name}
+        </Text>
+        <Hint>{facts.filter(Boolean).join(" · ")}</Hint>
+      </UnstyledButton>
+      <IconButton
+        className="row-action"
+        icon={Pencil}
+        label={`Edit ${scene.name}`}
+        onClick={onEdit}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Band } from "../api/types";
+
+type Role = NonNullable<Band["role"]>;
+
+export const ROLES: Record<Role, string> = {
+  coastal: "Coastal",
+  blue: "Blue",
+  green: "Green",
+  yellow: "Yellow",
+  red: "Red",
+  rededge: "Red edge",
+  rededge2: "Red edge 2",
+  rededge3: "Red edge 3",
+  nir: "Near infrared",
+  nir2: "Near infrared 2",
+  water_vapour: "Water vapour",
+  cirrus: "Cirrus",
+  swir1: "SWIR 1",
+  swir2: "SWIR 2",
+  thermal: "Thermal",
+  thermal2: "Thermal 2",
+  pan: "Panchromatic",
+  hh: "Radar HH",
+  hv: "Radar HV",
+  vv: "Radar VV",
+  vh: "Radar VH",
+  ndvi: "NDVI",
+  evi: "EVI",
+  elevation: "Elevation",
+  slope: "Slope",
+  aspect: "Aspect",
+  quality: "Quality",
+};
+
+const PRESETS = {
+  "Natural colour": ["red", "green", "blue"],
+  "Colour infrared": ["nir", "red", "green"],
+  "Shortwave infrared": ["swir1", "nir", "red"],
+  Agriculture: ["swir1", "nir", "blue"],
+  "Built-up land": ["swir2", "swir1", "red"],
+  "Radar HH, HV": ["hh", "hv", "hh"],
+  "Radar VV, VH": ["vv", "vh", "vv"],
+};
+
+type Named = Pick<Band, "name" | "role">;
+
+/** The band combinations that these roles allow, each as band numbers from 1 with commas. */
+export function presetsFor(bands: Named[]): { label: string; value: string }[] {
+  return Object.entries(PRESETS).flatMap(([label, roles]) => {
+    const numbers = roles.map((role) => bands.findIndex((band) => band.role === role) + 1);
+    return numbers.includes(0) ? [] : { label, value: numbers.join() };
+  });
+}
+
+export function bandLabel({ name, role }: Named): string {
+  return role ? ROLES[role] : name;
+}
+
+export function bandOptions(bands: Named[]): { label: string; value: number }[] {
+  return bands.map((band, index) => ({
+    value: index + 1,
+    label: `${index + 1} · ${bandLabel(band)}`,
+  }));
+}

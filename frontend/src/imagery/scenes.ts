@@ -1,0 +1,34 @@
+import { queryClient } from "../api/cache";
+import { all, api } from "../api/client";
+import { pickedOf } from "../api/pick";
+import type { Scene } from "../api/types";
+import { getParam, setParams, useParam } from "../app/address";
+import { zoomTo } from "../map/view";
+import { inProject, projectKey, useProjectQuery } from "../workspace/project";
+
+export function useScenes(): Scene[] {
+  const queryFn = () =>
+    all((query) => api.GET("/api/v1/projects/{project_id}/scenes", inProject({}, query)));
+  return useProjectQuery(["scenes"], { queryFn }).data ?? [];
+}
+
+/** The scene that is shown and classified. */
+export function useScene(): Scene | undefined {
+  return pickedOf(useScenes(), Number(useParam("scene")));
+}
+
+export function getScene(): Scene | undefined {
+  return pickedOf(
+    queryClient.getQueryData<Scene[]>(projectKey("scenes")) ?? [],
+    Number(getParam("scene")),
+  );
+}
+
+export function showScene(id: number | undefined): void {
+  setParams({ scene: id, bands: undefined, within: undefined });
+}
+
+export function zoomToScene(): void {
+  const scene = getScene();
+  if (scene) zoomTo(scene.bounds);
+}

@@ -1,0 +1,63 @@
+import { all, api, call } from "../api/client";
+import { persistently } from "../api/errors";
+import type { Job } from "../api/types";
+import { showError } from "../ui/notify";
+import { currentProject, inProject, projectStore, refresh } from "../workspace/project";
+
+/** The jobs in the tray: those under way. */
+export const useJobs = projectStore<{ jobs: Record<number, Job> }>({ jobs: {} });
+
+function isActive(job: Job): boolean {
+  return !["succeeded", "failed", "cancelled"].includes(job.state);
+}
+
+function show(job: Job): void {
+  useJobs.setState(({ jobs }) => ({ jobs: { ...jobs, [job.id]: job } }));
+}
+
+function dismiss(id: number): void {
+  useJobs.setState(({ jobs: { [id]: _, ...jobs } }) => ({ jobs }));
+}
+
+/** Waits for a job, out of sight. Throws its error if it fails, and an AbortError if cancelled. */
+export async function awaitJob(started: Job, onProgress?: (job: Job) => void): Promise<Job> {
+  const { signal } = currentProject();
+  const request = { ...inProject({ job_id: started.id }, { wait: 1 }), signal };
+  let job = started;
+  onProgress?.(job);
+  while (isActive(job)) {
+    job = await persistently(
+      () => call(api.GET("/api/v1/projects/{project_id}/jobs/{job_id}", request)),
+      signal,
+    );
+    onProgress?.(job);
+  }
+  if (job.state === "cancelled") throw new DOMException("The job was cancelled.", "AbortError");
+  if (job.state === "failed") throw new Error(job.error ?? "The job failed.");
+  return job;
+}
+
+/** Waits for a job with its progress in the tray, then refetches what jobs can change. */
+export async function followJob(started: Job): Promise<Job> {
+  try {
+    const job = await awaitJob(started, show);
+    await refresh("scenes", "results", "classes", "sample-sets");
+    return job;
+  } finally {
+    dismiss(started.id);
+  }
+}
+
+/** Follows the jobs that were under way before the page was opened. */
+export async function adoptActiveJobs(onSuccess: (job: Job) => unknown): Promise<void> {
+  const active = await all((query) =>
+    api.GET("/api/v1/projects/{project_id}/jobs", inProject({}, { ...query, active: true })),
+  );
+  for (const job of active) followJob(job).then(onSuccess).catch(showError);
+}
+
+export function cancelJob(job_id: number): void {
+  call(api.POST("/api/v1/projects/{project_id}/jobs/{job_id}/cancel", inProject({ job_id }))).catch(
+    showError,
+  );
+}

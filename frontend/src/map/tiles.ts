@@ -1,0 +1,60 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import L from "leaflet";
+import { useEffect, useRef } from "react";
+import { api, call } from "../api/client";
+import type { TileJson } from "../api/types";
+import { inProject, useProjectQuery } from "../workspace/project";
+import { MAX_ZOOM, toLatLngBounds, useMap } from "./view";
+
+export interface TileStyle {
+  bands?: string;
+  low?: string;
+  high?: string;
+}
+
+export function fetchTileJson(layer: string, style: TileStyle = {}): Promise<TileJson> {
+  return call(
+    api.GET("/api/v1/projects/{project_id}/layers/{layer}/tilejson", inProject({ layer }, style)),
+  );
+}
+
+/** The address in it is signed and expires, so it is fetched again now and then. */
+export const tileJsonOptions = { placeholderData: keepPreviousData, refetchInterval: 30 * 60_000 };
+
+export function useTileJson(layer: string | null | undefined) {
+  return useProjectQuery(["tilejson", layer], {
+    queryFn: () => fetchTileJson(layer as string),
+    enabled: !!layer,
+    ...tileJsonOptions,
+  });
+}
+
+/** Shows a layer's tiles. When they change, the old picture stays until the new one is whole. */
+export function useTiles(pane: string, tileJson: TileJson | undefined): void {
+  const map = useMap();
+  const shown = useRef<L.TileLayer>(undefined);
+
+  useEffect(() => {
+    if (!tileJson?.tiles[0]) return;
+    const bounds = toLatLngBounds(tileJson.bounds);
+    const next = L.tileLayer(tileJson.tiles[0], {
+      pane,
+      bounds,
+      maxZoom: MAX_ZOOM,
+      maxNativeZoom: tileJson.maxzoom,
+      className: "raster",
+    }).addTo(map);
+    const replace = () => {
+      shown.current?.remove();
+      shown.current = next;
+    };
+    if (shown.current && next.isLoading()) next.once("load", replace);
+    else replace();
+    // Removing a superseded layer also drops its requests.
+    return () => {
+      if (shown.current !== next) next.off("load", replace).remove();
+    };
+  }, [map, pane, tileJson]);
+
+  useEffect(() => () => void shown.current?.remove(), []);
+}

@@ -1,0 +1,43 @@
+import { Button, Group, Kbd } from "@mantine/core";
+import { Pentagon } from "lucide-react";
+import { Hint, Section } from "../ui/Section";
+import { pickTool, useFrame } from "../workspace/frame";
+import { ClassList } from "./ClassList";
+import { useActiveClass } from "./classes";
+import { ImportSamples } from "./ImportSamples";
+import { SetPicker } from "./SetPicker";
+
+export function SamplesStep() {
+  const hasClass = !!useActiveClass();
+  const selecting = useFrame((frame) => frame.tool === "select");
+  return (
+    <>
+      <ClassList />
+      {hasClass && (
+        <Section title="Draw">
+          <Group grow>
+            {selecting ? (
+              <Button
+                variant="light"
+                leftSection={<Pentagon size={16} />}
+                onClick={() => pickTool("polygon")}
+              >
+                Draw polygons
+              </Button>
+            ) : (
+              <Button variant="default" onClick={() => pickTool("select")}>
+                Stop drawing
+              </Button>
+            )}
+          </Group>
+          <Hint>
+            Several small, pure patches spread over the scene teach more than one large one.{" "}
+            <Kbd size="xs">?</Kbd> lists the keys.
+          </Hint>
+        </Section>
+      )}
+      <SetPicker />
+      <ImportSamples />
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+/** The open project's sample queue, and what the user has picked and selected. */
+import type { Geometry } from "geojson";
+import { useSyncExternalStore } from "react";
+import { queryClient } from "../api/cache";
+import { all, api, call } from "../api/client";
+import type { Sample, SampleEdits, User } from "../api/types";
+import { showError } from "../ui/notify";
+import { currentProject, projectStore, refresh } from "../workspace/project";
+import type { Saved } from "./queue/changes";
+import { Outbox } from "./queue/outbox";
+import { SampleQueue, type SampleServer } from "./queue/SampleQueue";
+
+export const usePicked = projectStore<{ classId?: number; setId?: number }>({}, "picked");
+export const useSelection = projectStore<{ keys: ReadonlySet<string> }>({ keys: new Set() });
+
+let queue: SampleQueue;
+
+export function sampleQueue(): SampleQueue {
+  return queue;
+}
+
+/** Reads from the queue, and renders again when the answer changes; it must not be a new object. */
+export function useQueue<T>(read: (queue: SampleQueue) => T): T {
+  return useSyncExternalStore(queue.subscribe, () => read(queue));
+}
+
+function toSaved({
+  id,
+  geometry,
+  properties: { revision, class_id, set_id, name },
+}: Sample): Saved {
+  return { id, revision, value: { geometry: geometry as Geometry, class_id, set_id, name } };
+}
+
+function sampleServer(path: { project_id: number }): SampleServer {
+  return {
+    async list() {
+      const samples = await all((query) =>
+        api.GET("/api/v1/projects/{project_id}/samples", { params: { path, query } }),
+      );
+      return samples.map(toSaved);
+    },
+    async edit(request) {
+      const { created, updated, restored, deleted } = await call(
+        api.POST("/api/v1/projects/{project_id}/samples/edits", {
+          params: { path },
+          body: request as SampleEdits,
+        }),
+      );
+      return {
+        created: created.map(toSaved),
+        changed: [...updated, ...restored].map(toSaved),
+        deleted,
+      };
+    },
+  };
+}
+
+export function openSamples(): void {
+  const { path, signal, storageKey } = currentProject();
+  const user = queryClient.getQueryData<User>(["session"]);
+  const opened = new SampleQueue({
+    server: sampleServer(path),
+    outbox: new Outbox(localStorage, `${storageKey}/edits/${user?.id}/`),
+    signal,
+    // Maps made from the earlier samples are now stale.
+    onSaved: () => void refresh("results", "sample-sets"),
+    onProblem: showError,
+  });
+  queue = opened;
+  opened.subscribe((changed) => {
+    const { keys } = useSelection.getState();
+    if (!changed.some((key) => keys.has(key) && !opened.samples.has(key))) return;
+    useSelection.setState({ keys: new Set([...keys].filter((key) => opened.samples.has(key))) });
+  });
+  addEventListener("beforeunload", (event) => opened.unsavedCount && event.preventDefault(), {
+    signal,
+  });
+  void opened.reload();
+}

@@ -1,0 +1,89 @@
+import "./workspace.css";
+import { useQuery } from "@tanstack/react-query";
+import { Keyboard } from "lucide-react";
+import { useEffect, useState } from "react";
+import { api, call } from "../api/client";
+import type { Project } from "../api/types";
+import { Page } from "../app/Page";
+import { TopBar } from "../app/TopBar";
+import { showNewMap } from "../classify/run";
+import { JobTray } from "../jobs/JobTray";
+import { adoptActiveJobs } from "../jobs/jobs";
+import { LayerList, Layers } from "../map/Layers";
+import { MapView } from "../map/MapView";
+import { SaveStatus } from "../samples/SaveStatus";
+import { SelectionBar } from "../samples/SelectionBar";
+import { openSamples } from "../samples/store";
+import { IconButton } from "../ui/IconButton";
+import { showError } from "../ui/notify";
+import { Pending } from "../ui/Pending";
+import { commands } from "./commands";
+import { useFrame } from "./frame";
+import { Inspector } from "./Inspector";
+import { KeyHelp } from "./KeyHelp";
+import { listenForCommands } from "./keyboard";
+import { layers } from "./layers";
+import { openProject } from "./project";
+import { StepPanel } from "./StepPanel";
+import { ActiveTool, Toolbar } from "./Toolbar";
+
+export function Workspace({ id }: { id: number }) {
+  const query = useQuery({
+    queryKey: ["projects", id],
+    queryFn: () =>
+      call(api.GET("/api/v1/projects/{project_id}", { params: { path: { project_id: id } } })),
+    gcTime: 0,
+  });
+  return query.data ? (
+    <OpenWorkspace project={query.data} />
+  ) : (
+    <Page>
+      <Pending query={query} />
+    </Page>
+  );
+}
+
+function OpenWorkspace({ project }: { project: Project }) {
+  const [opened] = useState(project);
+  const [ready, setReady] = useState(false);
+  useEffect(() => {
+    const close = openProject(opened);
+    openSamples();
+    adoptActiveJobs(showNewMap).catch(showError);
+    setReady(true);
+    return close;
+  }, [opened]);
+  useEffect(() => listenForCommands(commands), []);
+  if (!ready) return null;
+
+  return (
+    <div className="workspace">
+      <TopBar title={project.name}>
+        <SaveStatus />
+        <IconButton
+          icon={Keyboard}
+          label="Keys"
+          hint="?"
+          onClick={() => useFrame.setState({ helpOpen: true })}
+        />
+      </TopBar>
+      <main className="workspace-body">
+        <StepPanel />
+        <MapView>
+          <Layers layers={layers} />
+          <div className="map-top">
+            <Toolbar />
+            <div className="map-messages">
+              <ActiveTool />
+              <SelectionBar />
+            </div>
+            <LayerList layers={layers} />
+          </div>
+          <JobTray />
+        </MapView>
+        <Inspector />
+      </main>
+      <KeyHelp />
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import { zoomToScene } from "../imagery/scenes";
+import { cancelShape } from "../map/draw";
+import { currentMap } from "../map/view";
+import { deleteSelection, pickClassAt, select, undo } from "../samples/actions";
+import { sampleQueue } from "../samples/store";
+import { type Command, pickTool, useFrame } from "./frame";
+import { tools } from "./tools";
+
+/** Every key: what it does, and what the help says. */
+export const commands: Command[] = [
+  ...tools.flatMap(({ id, key, title }) =>
+    key ? { keys: [key], group: "Tools", help: title, run: () => pickTool(id) } : [],
+  ),
+  {
+    keys: ["Escape"],
+    group: "Tools",
+    help: "Drop the unfinished shape, the tool or the selection",
+    run: () => {
+      if (cancelShape(currentMap())) return;
+      pickTool("select");
+      select([]);
+    },
+  },
+  {
+    keys: [..."1234567890"],
+    keysLabel: "1 … 9, 0",
+    group: "Samples",
+    help: "Pick a class, and give it to the selection",
+    run: (key) => pickClassAt((Number(key) + 9) % 10),
+  },
+  {
+    keys: ["Delete", "Backspace"],
+    group: "Samples",
+    help: "Delete the selection",
+    run: deleteSelection,
+  },
+  { keys: ["mod+z"], group: "Samples", help: "Undo", run: undo },
+  {
+    keys: ["mod+shift+z", "mod+y"],
+    group: "Samples",
+    help: "Redo",
+    run: () => sampleQueue().redo(),
+  },
+  {
+    keys: [" "],
+    group: "View",
+    help: "Flick the class map off and on",
+    run: () => useFrame.setState(({ flicked }) => ({ flicked: !flicked })),
+  },
+  { keys: ["z"], group: "View", help: "Zoom to the scene", run: zoomToScene },
+  {
+    keys: ["?"],
+    group: "View",
+    help: "List the keys",
+    run: () => useFrame.setState({ helpOpen: true }),
+  },
+];

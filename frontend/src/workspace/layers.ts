@@ -1,0 +1,35 @@
+import { AreaLayer } from "../classify/area";
+import { ClassMapLayer } from "../classify/ClassMapLayer";
+import { useClassMap } from "../classify/results";
+import { useClassifySettings } from "../classify/settings";
+import { SceneLayer } from "../imagery/SceneLayer";
+import { useScene } from "../imagery/scenes";
+import { BaseMapControls, BaseMapLayer } from "../map/BaseMap";
+import { SampleLayer } from "../samples/SampleLayer";
+import type { MapLayer } from "./frame";
+
+/** The map's layers, topmost first. */
+export const layers: MapLayer[] = [
+  {
+    id: "area",
+    title: "Area to classify",
+    Layer: AreaLayer,
+    usePresent: () => !!useClassifySettings().area,
+  },
+  { id: "samples", title: "Samples", Layer: SampleLayer },
+  {
+    id: "map",
+    title: "Class map",
+    Layer: ClassMapLayer,
+    usePresent: () => !!useClassMap(),
+    overlay: true,
+  },
+  { id: "scene", title: "Imagery", Layer: SceneLayer, usePresent: () => !!useScene() },
+  {
+    id: "base",
+    title: "Base map",
+    Layer: BaseMapLayer,
+    Controls: BaseMapControls,
+    startsHidden: true,
+  },
+];
