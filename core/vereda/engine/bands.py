@@ -52,6 +52,15 @@ class Band(Frozen):
     wavelength_um: float | None = Field(default=None, gt=0, description="The band's centre.")
     calibration: Calibration | None = None
     flags: Flags | None = Field(default=None, description="How a quality band is encoded.")
+    masks: bool = Field(
+        default=False,
+        description="Whether the cloud, shadow and fill that this quality band marks become nodata "
+        "in the bands of its date when the image is opened.",
+    )
+    border: float | None = Field(
+        default=None,
+        description="The stored value that is nodata wherever all the bands that name it hold it.",
+    )
 
 
 class Acquisition(Frozen):
