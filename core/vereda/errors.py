@@ -21,6 +21,14 @@ class UnsuitableInput(VeredaError):
     """The data cannot support the method: a missing band, an empty class."""
 
 
+class NeedsChoice(UnsuitableInput):
+    """A file can be read in more than one way, and the user must say which."""
+
+    def __init__(self, message: str, option: str = "", choices: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, tuple(choices)
+
+
 class LimitExceeded(VeredaError):
     """The input is past a stated limit."""
 

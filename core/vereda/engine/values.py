@@ -80,7 +80,7 @@ def csv_bytes(rows: list[list[Cell]]) -> bytes:
 
 
 def _inert(cell: Cell) -> Cell:
-    formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    formula = isinstance(cell, str) and cell.lstrip().lstrip("' ").startswith(("=", "+", "-", "@"))
     return f"'{cell}" if formula else cell
 
 

@@ -15,8 +15,11 @@ from vereda.formats.images import open_image
 
 def open_map(path: Path, context: Context | None = None) -> Raster:
     """A map with its own legend or, lacking one, a class named after each code that it holds."""
-    raster = open_image([path])
-    return raster if raster.info.legend else as_map(raster, path.name, context or Context())
+    return with_classes(open_image([path]), path.name, context)
+
+
+def with_classes(raster: Raster, name: str, context: Context | None = None) -> Raster:
+    return raster if raster.info.legend else as_map(raster, name, context or Context())
 
 
 def as_map(raster: Raster, name: str, context: Context) -> Raster:
