@@ -26,7 +26,7 @@ def write(path: Path, values: Array, pixel_m: float = 30) -> None:
 
 
 def make_scene(folder: Path, side_px: int, seed: int) -> None:
-    """Write scene.tif (six uint16 bands), train.npz, and grey, sar, pan, ms and map0 to map4.tif."""
+    """Write scene.tif (six uint16 bands), train.npz, grey, sar, pan, ms and map0 to map4.tif."""
     from sklearn.tree import DecisionTreeClassifier
 
     source = fetch_north_carolina(folder.parent / "north-carolina")
