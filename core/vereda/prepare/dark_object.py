@@ -36,4 +36,5 @@ def dark_values(image: Raster, context: Context) -> Array:
     totals = np.zeros((len(steps), _LEVELS), np.int64)
     for counts in context.map(count, context.windows(image)):
         totals += counts
-    return steps * [dark_level(band) + _LOWEST if band.any() else np.nan for band in totals]
+    levels = [dark_level(band) + _LOWEST if band.any() else np.nan for band in totals]
+    return np.asarray(steps * levels)

@@ -21,7 +21,7 @@ def shadow_path(grid: Grid, elevation_deg: float, azimuth_deg: float) -> tuple[A
     from pyproj import Geod
 
     centre = np.array([grid.width / 2, grid.height / 2])
-    lon, lat = grid.to_ground(*centre, WGS84)
+    lon, lat = grid.to_ground(centre[0], centre[1], WGS84)
     away = Geod(ellps="WGS84").fwd(float(lon), float(lat), azimuth_deg + 180, 1000)[:2]
     per_metre = (np.array(grid.to_pixels(*away, WGS84)) - centre)[::-1] / 1000
     per_metre /= math.tan(math.radians(elevation_deg))
@@ -37,7 +37,8 @@ def cast_shadows(ground: Array, heights: Array, offsets: Array) -> tuple[Array, 
 
     clouds, _ = ndimage.label(ground == CLOUD, np.ones((3, 3)))
     places = np.flatnonzero(clouds)
-    scores, _ = _scores(ground, places, offsets, _SCENE_SAMPLE)
+    scores, counted = _scores(ground, places, offsets, _SCENE_SAMPLE)
+    scores[counted < _ENOUGH_PIXELS // 2] = 0
     best = int(scores.argmax())
     scene_m = float(heights[best]) if scores[best] > _GOOD_SCORE else None
     if scene_m is None:

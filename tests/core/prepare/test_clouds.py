@@ -112,6 +112,8 @@ def test_amazon_shadows_lie_on_dark_land_and_can_mask_the_scene():
     found, notes = detected(raw)
     assert (cores == CLOUD).sum() == pytest.approx(29, abs=1)  # i.landsat.acca, with other ESUN
     assert "The shadows fit" in notes
+    # Too few to match a height by themselves, the cores must not settle on a distant dark shore.
+    assert (cores[found == SHADOW] == SHADOW).mean() > 0.3
     nir = Calibrate().run(Context(), raw).select(["nir"]).read().values[0]
     assert np.median(nir[found == SHADOW]) < 0.6 * np.median(nir[found == CLEAR])
     masked = ApplyMask().run(Context(), raw, UNBUFFERED.run(Context(), raw))

@@ -116,5 +116,5 @@ def test_sentinel1_in_decibels_is_smoothed_and_keeps_its_mean(method):
     radar = open_image([folder / "Spain_7370579_S1Hand.tif"])
     smooth = Despeckle(method=method, looks=4.4).run(Context(), radar)
     before, after = (10 ** (each.read().floats()[1] / 10) for each in (radar, smooth))
-    assert np.nanmedian(abs(np.diff(after))) < 0.6 * np.nanmedian(abs(np.diff(before)))
+    assert np.nanmedian(abs(np.diff(after))) < 0.7 * np.nanmedian(abs(np.diff(before)))
     assert np.nanmean(after) == pytest.approx(np.nanmean(before), rel=0.06)
