@@ -33,7 +33,7 @@ Member = tuple[str, int, IO[bytes] | gzip.GzipFile | None]
 
 
 def is_archive(path: Path) -> bool:
-    return path.name.lower().endswith((".zip", ".gz", *_TARS)) and not path.is_dir()
+    return path.name.lower().endswith((".zip", ".kmz", ".gz", *_TARS)) and not path.is_dir()
 
 
 def unpack(paths: Sequence[Path], folder: Path) -> list[Path]:
@@ -111,7 +111,7 @@ class _Unpacker:
 
     def _members(self, archive: Path) -> Iterator[Member]:
         name = archive.name.lower()
-        if name.endswith(".zip"):
+        if name.endswith((".zip", ".kmz")):
             with _BoundedReads(archive) as file, zipfile.ZipFile(file) as zipped:
                 entries = zipped.infolist()
                 self._check(archive, len(entries), sum(entry.file_size for entry in entries))

@@ -1,6 +1,7 @@
 """Read a raster file by window from many threads, without letting it name other files."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,42 +13,63 @@ from typing import Any, get_args
 import numpy as np
 import rasterio
 from rasterio.enums import MaskFlags
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 
 from vereda.engine.bands import Band, Role
-from vereda.engine.combine import physical
 from vereda.engine.grid import Grid, Window
 from vereda.engine.raster import Block, Raster, RasterInfo
+from vereda.engine.warp import warp
 from vereda.errors import UnreadableFile
+from vereda.formats.guard import open_dataset, vetted
+from vereda.formats.masks import holds, usable
 from vereda.formats.tags import Description
 
 # GDAL's cache would otherwise grow to 5% of the machine's memory. Blocks are read once, in order.
 os.environ.setdefault("GDAL_CACHEMAX", "128")
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)  # a missing CRS is our refusal
 
-DRIVERS = ["GTiff"]
+_USUAL_REMEDY = (
+    "it is damaged, cut short, or not a GeoTIFF, JPEG 2000, ERDAS, ENVI (with its .hdr), PNG or "
+    "JPEG file. Copy or export it again."
+)
+_CONVERT = (
+    "Vereda does not read this format. Convert it to GeoTIFF, for example with gdal_translate."
+)
+OTHER_FORMATS = (
+    ".hdf",
+    ".h5",
+    ".he5",
+    ".nc",
+    ".ecw",
+    ".sid",
+    ".vrt",
+    ".ntf",
+    ".grd",
+    ".asc",
+    ".hgt",
+)
 
 
 def open_own(path: Path) -> Raster:
     """A GeoTIFF that Vereda wrote, in physical values."""
-    return physical(RasterFile(path, trusted=True))
+    return usable(RasterFile(path, trusted=True))
 
 
 class RasterFile(Raster):
     """The numbers that a file stores, before scale and offset.
 
-    A file that is not `trusted` is opened without overviews: a tag or a sidecar can point those at
-    any other file on the machine.
+    A file that is not `trusted` is checked first, and its overviews are never read.
     """
 
     def __init__(self, path: Path, trusted: bool = False) -> None:
         self.path, self._trusted = path, trusted
         self._idle: list[DatasetReader] = []
+        if not trusted:
+            with _explained(path):
+                self._idle.append(vetted(path))
         with self.dataset() as dataset:
-            # Switching overviews off also hides the bands' names. No pixel is read through this.
-            with self._open(overviews=True) as labelled:
-                self.info = _describe(labelled, path)
+            self.info = _describe(dataset, path)
             self._numbers = list(dataset.indexes)
             self._marker = dataset.nodata
             self._size = dataset.shape
@@ -58,25 +80,13 @@ class RasterFile(Raster):
     @contextmanager
     def dataset(self) -> Iterator[DatasetReader]:
         """Borrow an open dataset. Sharing one between threads crashes the process."""
-        try:
+        with _explained(self.path):
             try:
                 dataset = self._idle.pop()
             except IndexError:
-                dataset = self._open(overviews=self._trusted)
+                dataset = open_dataset(self.path)
             yield dataset
-        except RasterioError as error:
-            raise UnreadableFile(
-                f"{self.path.name} cannot be read as an image: it is damaged, cut short, or not a "
-                "GeoTIFF. Copy or export it again."
-            ) from error
         self._idle.append(dataset)
-
-    def _open(self, overviews: bool) -> DatasetReader:
-        if not self.path.is_file():
-            raise UnreadableFile(f"There is no file {self.path}.")
-        options = {} if overviews else {"OVERVIEW_LEVEL": "NONE"}
-        with rasterio.Env():
-            return DatasetReader(self.path.resolve(), driver=DRIVERS, sharing=False, **options)
 
     def _read(self, window: Window) -> Block:
         down, across = self._size[0] / self.grid.height, self._size[1] / self.grid.width
@@ -99,33 +109,39 @@ class RasterFile(Raster):
         return chosen
 
     def coarser(self, factor: int) -> Raster:
+        if not self._trusted:
+            return warp(self, self.grid.coarser(factor))
         reduced = copy(self)
         reduced.info = replace(self.info, grid=self.grid.coarser(factor))
         return reduced
 
 
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (RasterioError, CRSError, UnicodeDecodeError) as error:
+        remedy = _CONVERT if path.suffix.lower() in OTHER_FORMATS else _USUAL_REMEDY
+        raise UnreadableFile(f"{path.name} cannot be read as an image: {remedy}") from error
+
+
 def _describe(dataset: DatasetReader, path: Path) -> RasterInfo:
-    if not dataset.count or "complex" in dataset.dtypes[0]:
-        raise UnreadableFile(
-            f"{path.name} holds no bands of real numbers. Export it as intensity or reflectance."
-        )
     grid = Grid(dataset.crs or None, dataset.transform, dataset.height, dataset.width)
     dtype, nodata = np.dtype(dataset.dtypes[0]), dataset.nodata
-    if dtype.kind == "f" or nodata is None or not _holds(dtype, nodata):
+    if dtype.kind == "f" or nodata is None or not holds(dtype, nodata):
         nodata = None
+    if len(set(dataset.dtypes)) > 1:
+        raise UnreadableFile(f"{path.name} mixes bands of several types. Export it as a GeoTIFF.")
     if (own := Description.found_in(dataset)) is not None:
         return RasterInfo(grid, dtype=dtype, nodata=nodata, **dict(own))
     bands = []
     for index, description in enumerate(dataset.descriptions):
-        fallback = path.stem if dataset.count == 1 else f"Band {index + 1}"
-        name = (description or "").strip()[:300] or fallback
+        name = (description or "").strip()[:300]
+        if not name or re.fullmatch(r"(Band|Layer)[ _]\d+", name):  # ENVI's and ERDAS's defaults
+            name = path.stem if dataset.count == 1 else f"Band {index + 1}"
         role: Any = name.lower() if name.lower() in get_args(Role) else None
         scale, offset = dataset.scales[index], dataset.offsets[index]
         if not (scale and np.isfinite([scale, offset]).all()):
             scale, offset = 1.0, 0.0
         bands.append(Band(name=name, role=role, scale=scale, offset=offset))
     return RasterInfo(grid, tuple(bands), dtype, nodata)
-
-
-def _holds(dtype: np.dtype[Any], value: float) -> bool:
-    return float(value).is_integer() and np.iinfo(dtype).min <= value <= np.iinfo(dtype).max
