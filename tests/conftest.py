@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from tests.support import servers
 
 from vereda.formats.ogr import restrict_drivers
 from vereda.simulate import simulate
@@ -21,3 +22,16 @@ def landscape_files(tmp_path_factory):
         training=folder / "training.gpkg",
         test=folder / "test.gpkg",
     )
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The embedded deployment, with the simulated example."""
+    with servers.vereda_server(tmp_path_factory.mktemp("server"), "--demo") as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def new_postgis_database():
+    with servers.postgis() as new_database:
+        yield new_database

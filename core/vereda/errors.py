@@ -1,8 +1,7 @@
 """Every refusal is a `VeredaError` whose text names the trouble and the remedy."""
 
-from collections.abc import Iterable
-
-from pydantic import ValidationError
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 
 class VeredaError(Exception):
@@ -53,9 +52,9 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
-def explain(error: ValidationError) -> str:
+def explain(findings: Sequence[Mapping[str, Any]]) -> str:
     """Put pydantic's findings on one line."""
     return "; ".join(
         ": ".join(filter(None, [".".join(map(str, found["loc"])), found["msg"]]))
-        for found in error.errors()[:5]
+        for found in findings[:5]
     ).replace("Value error, ", "")

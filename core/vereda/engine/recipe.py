@@ -31,7 +31,7 @@ class Step(Frozen):
         except ValidationError as error:
             known = listing(find_operation(self.op).model_fields, 30) or "no parameters"
             raise InvalidRecipe(
-                f"Step '{self.id}' has a wrong parameter: {explain(error)}. "
+                f"Step '{self.id}' has a wrong parameter: {explain(error.errors())}. "
                 f"{self.op} takes {known}."
             ) from error
 
@@ -68,7 +68,7 @@ class Recipe(Frozen):
         try:
             return cls.model_validate_json(text)
         except ValidationError as error:
-            raise InvalidRecipe(f"The recipe is not valid: {explain(error)}.") from error
+            raise InvalidRecipe(f"The recipe is not valid: {explain(error.errors())}.") from error
 
     @cached_property
     def by_id(self) -> dict[str, Step]:

@@ -17,6 +17,9 @@ from vereda.engine.grid import Grid, reproject
 from vereda.engine.legend import Legend
 from vereda.engine.values import Array, load_arrays, save_arrays
 
+# An edge this long strays from its true course by about a decimetre.
+_EDGE_DEGREES, _EDGE_METRES = 0.02, 2000
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Shapes:
@@ -32,7 +35,7 @@ class Shapes:
         def move(points: Array) -> Array:
             return np.column_stack(reproject(points[:, 0], points[:, 1], self.crs, crs))
 
-        return np.asarray(shapely.transform(self.geometries, move))
+        return np.asarray(shapely.transform(self._bendable(crs), move))
 
     def in_pixels(self, grid: Grid) -> Array:
         """The geometries with x as the grid's column and y as its row."""
@@ -41,7 +44,19 @@ class Shapes:
             pixels = np.column_stack(grid.to_pixels(points[:, 0], points[:, 1], self.crs))
             return np.where(np.isfinite(pixels), pixels.clip(-1e9, 1e9), -1e9)
 
-        return np.asarray(shapely.transform(self.geometries, move))
+        return np.asarray(shapely.transform(self._bendable(grid.crs), move))
+
+    def _bendable(self, crs: CRS | None) -> Array:
+        """A straight edge is a curve in another projection, so long ones get more vertices."""
+        if self.crs is None or crs == self.crs:
+            return self.geometries
+        step = _EDGE_DEGREES if self.crs.is_geographic else _EDGE_METRES
+        lengths, geometries = shapely.length(self.geometries), self.geometries.copy()
+        long = np.isfinite(lengths) & (lengths > step)
+        geometries[long] = shapely.segmentize(
+            geometries[long], np.maximum(step, lengths[long] / 1000)
+        )
+        return geometries
 
 
 class _Header(Frozen):

@@ -59,6 +59,10 @@ class Store:
         )
         return kept
 
+    def put(self, key: str, samples: Samples) -> None:
+        if self._lacks(path := self.path(key, "samples")):
+            save(samples, path, Context())
+
     def arrays(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         path = self.path(key, "model")
         if self._lacks(path):

@@ -1,0 +1,50 @@
+"""Freeze what a request names as a recipe's inputs."""
+
+from collections.abc import Mapping
+from typing import Self
+
+from pydantic import model_validator
+
+from vereda.engine.operation import Port
+from vereda.engine.recipe import Recipe
+from vereda.errors import InvalidRecipe
+from vereda_server.access import Access
+from vereda_server.fields import Geometry, Id, Incoming
+from vereda_server.models import Result, SampleSet, Scene
+from vereda_server.plans import Plan, SceneSource, ShapeSource, Source
+from vereda_server.samples.snapshots import snapshot
+
+
+class Binding(Incoming):
+    """Exactly one of these."""
+
+    scene_id: Id | None = None
+    sample_set_id: Id | None = None
+    result_id: Id | None = None
+    geometry: Geometry | None = None
+
+    @model_validator(mode="after")
+    def _one(self) -> Self:
+        if len(self.changes()) != 1:
+            raise ValueError("give one of scene_id, sample_set_id, result_id and geometry")
+        return self
+
+
+def freeze(access: Access, binding: Binding) -> Source | Plan:
+    if binding.scene_id is not None:
+        return SceneSource.of(access.get(Scene, binding.scene_id))
+    if binding.sample_set_id is not None:
+        return snapshot(access, [access.get(SampleSet, binding.sample_set_id)])
+    if binding.result_id is not None:
+        return Plan.model_validate(access.get(Result, binding.result_id).plan)
+    assert binding.geometry is not None
+    return ShapeSource(geometry=Geometry.of(binding.geometry.shape()))
+
+
+def make_plan(recipe: Recipe, inputs: Mapping[str, Source | Plan]) -> Plan:
+    for name, wanted in recipe.check_inputs(inputs).items():
+        given = inputs[name]
+        kind = given.output_kind() if isinstance(given, Plan) else given.kind
+        if not Port(kind=wanted).accepts(kind):
+            raise InvalidRecipe(f"The input '{name}' must be of kind {wanted}, not {kind}.")
+    return Plan.joining(recipe, inputs)

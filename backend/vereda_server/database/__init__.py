@@ -1,0 +1,1 @@
+"""One set of models on both SQLite and PostGIS."""

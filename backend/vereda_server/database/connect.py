@@ -1,0 +1,20 @@
+from typing import Any
+
+from sqlalchemy import Engine, create_engine, event, make_url
+
+
+def connect(address: str) -> Engine:
+    url = make_url(address)
+    if url.get_backend_name() != "sqlite":
+        # The ping replaces connections that a restart of the database has broken.
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, max_overflow=20
+        )
+    engine = create_engine(url, connect_args={"timeout": 60}, pool_size=10, max_overflow=50)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.execute("PRAGMA journal_mode=WAL")  # readers and the writer never block
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    return engine

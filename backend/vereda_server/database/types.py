@@ -1,0 +1,55 @@
+"""Column types that behave the same on both databases."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+import shapely
+from sqlalchemy import DateTime, Dialect, TypeDecorator
+from sqlalchemy.dialects.postgresql.base import ischema_names
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.types import UserDefinedType
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite forgets the zone, so it is put back."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+class Geometry(UserDefinedType[Any]):
+    """A shapely geometry in longitude and latitude: PostGIS's own type, or WKB on SQLite."""
+
+    cache_ok = True
+
+    def __init__(self, *reflected: Any) -> None:
+        """Reflection passes the column's subtype and SRID, which are always the same."""
+
+    def get_col_spec(self, **options: Any) -> str:
+        return "geometry(Geometry,4326)"
+
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any]:
+        if dialect.name == "sqlite":
+            return lambda shape: shapely.to_wkb(shape, output_dimension=2)
+        return lambda shape: shapely.to_wkb(
+            shapely.set_srid(shape, 4326), hex=True, include_srid=True, output_dimension=2
+        )
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
+        return lambda stored: shapely.from_wkb(stored)
+
+
+@compiles(Geometry, "sqlite")
+def _as_blob(*args: Any, **options: Any) -> str:
+    return "BLOB"
+
+
+ischema_names["geometry"] = Geometry  # type: ignore[assignment]

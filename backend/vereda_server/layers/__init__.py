@@ -1,0 +1,1 @@
+"""Scenes and results as map tiles."""

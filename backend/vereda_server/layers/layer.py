@@ -1,0 +1,99 @@
+"""A raster seen at any zoom."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+from affine import Affine
+from rasterio.crs import CRS
+
+from vereda.engine import Block, Grid, Raster, Window
+from vereda.engine.grid import WGS84
+from vereda.engine.ground import Ground
+from vereda.engine.statistics import percentile_range
+from vereda.engine.warp import warp
+from vereda.errors import NeedsNativePixels
+
+TILE_PX = 256
+WEB_MERCATOR = CRS.from_epsg(3857)
+_WORLD_M = 2 * math.pi * 6378137
+_MOST_NATIVE_PER_TILE_PIXEL = 4  # along a side, for layers that cannot use overviews
+_STRETCH_PX = 512
+
+
+class Layer:
+    def __init__(self, raster: Raster) -> None:
+        self.raster = raster
+        self.bounds = raster.grid.lonlat_bounds
+        latitude = math.radians((self.bounds[1] + self.bounds[3]) / 2)
+        pixel_m = Ground(raster.grid).pixel_width_m / math.cos(latitude)
+        self._exact_zoom = math.log2(_WORLD_M / TILE_PX / pixel_m)
+        self._reduced = lru_cache(maxsize=16)(self._reduce)
+        self.default_stretch = lru_cache(maxsize=16)(self.stretch)
+
+    @property
+    def native_zoom(self) -> int:
+        """The first zoom that shows every pixel."""
+        return max(0, math.ceil(self._exact_zoom))
+
+    @cached_property
+    def min_zoom(self) -> int:
+        try:
+            self.raster.coarser(2)
+        except NeedsNativePixels:
+            if self.raster.grid.window.size > (TILE_PX * _MOST_NATIVE_PER_TILE_PIXEL) ** 2:
+                return max(0, math.ceil(self._exact_zoom - math.log2(_MOST_NATIVE_PER_TILE_PIXEL)))
+        return 0
+
+    @property
+    def default_bands(self) -> tuple[int, ...]:
+        roles = [band.role for band in self.raster.bands]
+        for wanted in (("red", "green", "blue"), ("nir", "red", "green")):
+            if set(wanted) <= set(roles):
+                return tuple(roles.index(role) + 1 for role in wanted)
+        return (3, 2, 1) if len(roles) >= 3 and self.raster.info.legend is None else (1,)
+
+    def tile(self, bands: tuple[int, ...], z: int, x: int, y: int) -> Block:
+        """Computed on the raster's own grid, and warped last."""
+        if z < self.min_zoom:
+            raise NeedsNativePixels(
+                f"This layer shows from zoom {self.min_zoom}. Zoom in, or run it."
+            )
+        size = _WORLD_M / 2**z
+        corner = Affine.translation(x * size - _WORLD_M / 2, _WORLD_M / 2 - y * size)
+        transform = corner @ Affine.scale(size / TILE_PX, -size / TILE_PX)
+        factor = 2 ** max(0, math.floor(self._exact_zoom - z))
+        return warp(
+            self._reduced(bands, factor), Grid(WEB_MERCATOR, transform, TILE_PX, TILE_PX)
+        ).read()
+
+    def stretch(
+        self, bands: tuple[int, ...], percent: float = 2, bbox: tuple[float, ...] = ()
+    ) -> tuple[list[float], list[float]]:
+        """Each band's low and high value, over the layer or a view of it, from overviews."""
+        side = max(self._window(self.raster.grid, bbox)[2:])
+        raster = self._reduced(bands, 2 ** max(0, math.ceil(math.log2(max(side, 1) / _STRETCH_PX))))
+        window = self._window(raster.grid, bbox)
+        if max(window.height, window.width) > 2 * _STRETCH_PX:  # no overviews: take the middle
+            middle = Window(
+                window.row + window.height // 2, window.column + window.width // 2, 0, 0
+            )
+            window = window.overlap(middle.padded(_STRETCH_PX // 2))
+        ranges = [percentile_range(plane, percent) for plane in raster.read(window).floats()]
+        return [low for low, _ in ranges], [high for _, high in ranges]
+
+    def _reduce(self, bands: tuple[int, ...], factor: int) -> Raster:
+        raster = self.raster.select(bands)
+        try:
+            return raster.coarser(factor) if factor > 1 else raster
+        except NeedsNativePixels:
+            return raster
+
+    @staticmethod
+    def _window(grid: Grid, bbox: tuple[float, ...]) -> Window:
+        if not bbox:
+            return grid.window
+        lon, lat = np.meshgrid(bbox[::2], bbox[1::2])
+        columns, rows = np.nan_to_num(grid.to_pixels(lon, lat, WGS84)).clip(-1e9, 1e9).astype(int)
+        seen = Window(*map(int, (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)))
+        return seen.overlap(grid.window)

@@ -1,0 +1,41 @@
+"""What applies to every request."""
+
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 64_000_000
+_HEADERS = {
+    # Images may come from anywhere, because the user chooses the base map.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob: https: http:; object-src 'none'; base-uri 'self'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "strict-origin",
+}
+
+
+class BodyLimit:
+    """Cap bodies that are parsed in memory. Uploads stream to disk, and have their own limit."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._limited = app, RequestBodyLimitMiddleware(app, MAX_BODY_BYTES)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        upload = scope.get("method") == "PUT" and scope["path"].split("/")[-2:-1] == ["uploads"]
+        await (self._app if upload else self._limited)(scope, receive, send)
+
+
+class SecurityHeaders:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("Cache-Control", "private, no-cache")
+            await send(message)
+
+        await self._app(scope, receive, send_with_headers)

@@ -1,0 +1,124 @@
+"""A plan is a recipe with its inputs frozen, so that later edits cannot change what it makes."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from vereda.engine import Context, Raster, Samples, Shapes
+from vereda.engine.bands import Frozen
+from vereda.engine.context import digest
+from vereda.engine.evaluation import Evaluation
+from vereda.engine.grid import WGS84
+from vereda.engine.operation import Kind
+from vereda.engine.recipe import Recipe, Step
+from vereda_server.fields import Geometry
+from vereda_server.models import Scene
+from vereda_server.scenes import SceneDescription, open_scene
+from vereda_server.site import ProjectFiles
+
+
+class SceneSource(Frozen):
+    kind: Literal["image"] = "image"
+    scene_id: int
+    digest: str
+    description: SceneDescription
+
+    @classmethod
+    def of(cls, scene: Scene) -> "SceneSource":
+        description = SceneDescription.model_validate(scene.description)
+        return cls(scene_id=scene.id, digest=scene.digest, description=description)
+
+    @property
+    def key(self) -> str:
+        # Without defaults, so that a field added in a later release leaves the key as it is.
+        return digest(self.digest, self.description.model_dump(mode="json", exclude_defaults=True))
+
+    def open(self, files: ProjectFiles) -> Raster:
+        return open_scene(files, self.digest, self.description)
+
+
+class SamplesSource(Frozen):
+    """A snapshot of sample sets in the project's store."""
+
+    kind: Literal["samples"] = "samples"
+    key: str
+    revisions: dict[int, int]
+    """Each set's revision when the snapshot was taken."""
+
+    def open(self, files: ProjectFiles) -> Samples:
+        return Samples.load(files.store().path(self.key, "samples"))
+
+
+class ShapeSource(Frozen):
+    kind: Literal["shapes"] = "shapes"
+    geometry: Geometry
+
+    @property
+    def key(self) -> str:
+        return digest(self.geometry.model_dump())
+
+    def open(self, files: ProjectFiles) -> Shapes:
+        return Shapes(geometries=np.array([self.geometry.shape()]), crs=WGS84)
+
+
+Source = Annotated[SceneSource | SamplesSource | ShapeSource, Field(discriminator="kind")]
+
+
+class Plan(Frozen):
+    recipe: Recipe
+    sources: dict[str, Source]
+
+    @classmethod
+    def joining(cls, recipe: Recipe, inputs: Mapping[str, "Source | Plan"]) -> "Plan":
+        """A plan for `recipe`. An input that is an earlier result brings its steps with it.
+
+        So a result's lineage is complete, and what the earlier job stored is found by its key.
+        """
+        steps: dict[str, Step] = {}
+        sources: dict[str, Source] = {}
+        names: dict[str, str] = {}
+        for name, given in inputs.items():
+            if not isinstance(given, Plan):
+                sources[name] = given
+                continue
+            earlier = {
+                old: f"{old.partition('-')[0][:40]}-{key[:12]}" for old, key in given.keys.items()
+            }
+            sources |= {earlier[old]: source for old, source in given.sources.items()}
+            steps |= {earlier[step.id]: _renamed(step, earlier) for step in given.recipe.steps}
+            names[name] = earlier[given.recipe.outputs[0]]
+        own = (_renamed(step, names) for step in recipe.steps)
+        joined = Recipe(steps=(*steps.values(), *own), outputs=recipe.outputs)
+        joined.check_inputs(sources)
+        return cls(recipe=joined, sources=sources)
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        return self.recipe.keys({name: source.key for name, source in self.sources.items()})
+
+    def output_kind(self) -> Kind:
+        return self.recipe.by_id[self.recipe.outputs[0]].operation.output_kind()
+
+    def following(self, recipe: Recipe, **added: Source) -> "Plan":
+        """Another recipe on those of this plan's inputs that it needs, and on `added`."""
+        offered = self.sources | added
+        return Plan(recipe=recipe, sources={name: offered[name] for name in recipe.input_kinds()})
+
+    def evaluation(self, files: ProjectFiles, context: Context | None = None) -> Evaluation:
+        """Without a job's context, it can only read what a job has stored."""
+        inputs = {name: source.open(files) for name, source in self.sources.items()}
+        keys = {name: source.key for name, source in self.sources.items()}
+        return Evaluation(self.recipe, inputs, context, files.store(context is None), keys)
+
+
+def _renamed(step: Step, names: Mapping[str, str]) -> Step:
+    inputs = {
+        port: names.get(given, given)
+        if isinstance(given, str)
+        else [names.get(n, n) for n in given]
+        for port, given in step.inputs.items()
+    }
+    return Step(id=names.get(step.id, step.id), op=step.op, inputs=inputs, params=step.params)

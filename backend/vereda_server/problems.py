@@ -1,0 +1,69 @@
+"""Every error leaves as an RFC 9457 problem document. One table picks its status."""
+
+import errno
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.encoders import jsonable_encoder
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from vereda.errors import LimitExceeded, NotComputed, VeredaError, explain
+from vereda_server.errors import Conflict, Forbidden, NotFound, NotSignedIn
+
+DISK_FULL = "The server's disk is full. Ask its administrator to make room, then try again."
+_STATUSES = {
+    NotSignedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    NotComputed: 410,
+    LimitExceeded: 413,
+    VeredaError: 422,
+}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+def handle_errors(app: FastAPI) -> None:
+    expected = VeredaError, HTTPException, RequestValidationError, ValidationError, OperationalError
+    for kind in (*expected, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+async def _respond(request: Request, error: Exception) -> JSONResponse:
+    match error:
+        case VeredaError():
+            status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
+            return _problem(status, str(error), error.facts if isinstance(error, Conflict) else {})
+        case HTTPException():
+            return _problem(error.status_code, error.detail, headers=dict(error.headers or {}))
+        case RequestValidationError() | ValidationError():
+            return _problem(422, explain(error.errors()))
+        case OperationalError():
+            return _problem(503, "The database is not answering. Try again in a moment.")
+        case OSError(errno=errno.ENOSPC):
+            return _problem(507, DISK_FULL)
+    return _problem(500, "The server failed unexpectedly. Its log has the details.")
+
+
+def _problem(
+    status: int,
+    detail: str,
+    facts: dict[str, Any] | None = None,
+    headers: dict[str, str] | None = None,
+) -> JSONResponse:
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    if status == 401:
+        headers = {"WWW-Authenticate": "Bearer"}
+    content = problem.model_dump() | jsonable_encoder(facts or {})
+    return JSONResponse(content, status, headers, media_type="application/problem+json")

@@ -1,0 +1,1 @@
+"""A router for each resource. Routes check nothing themselves: `access` does."""

@@ -1,0 +1,85 @@
+"""Shortcuts that write the recipe of the main job."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from vereda.engine import BandRef
+from vereda.errors import UnsuitableInput
+from vereda.workflows.classification import assessment_recipe, classification_recipe
+from vereda_server.access import Access, Editing
+from vereda_server.bindings import Binding, freeze, make_plan
+from vereda_server.fields import Geometry, Id, Incoming, Name
+from vereda_server.jobs.requests import RunPlan
+from vereda_server.jobs.schemas import Job, start
+from vereda_server.models import Result, Sample, SampleSet
+from vereda_server.plans import Plan
+from vereda_server.samples.queries import sample_counts, sets_for
+from vereda_server.samples.snapshots import snapshot
+
+router = APIRouter(prefix="/projects/{project_id}", tags=["Classification"])
+
+
+class Classification(Incoming):
+    scene_id: Id | None = Field(default=None, description="The image to classify; or result_id.")
+    result_id: Id | None = Field(default=None, description="An image that a recipe made.")
+    method: Name = "forest"
+    params: dict[str, Any] = Field(default_factory=dict)
+    bands: list[BandRef] | None = Field(default=None, description="Default: all.")
+    area: Geometry | None = Field(default=None, description="Limits the map, not the training.")
+    sample_set_id: Id | None = Field(default=None, description="Default: every training set.")
+    name: Name | None = None
+
+
+class Assessment(Incoming):
+    sample_set_id: Id | None = Field(default=None, description="Default: every test set.")
+    cross_validate: bool = Field(default=False, description="Even if there are test samples.")
+
+
+@router.post("/classifications", status_code=202)
+def classify(body: Classification, access: Editing) -> Job:
+    """Train and make a map. The job's results are the map and its class areas."""
+    plan = _plan(access, body, outputs=("map", "areas"))
+    return start(
+        access, RunPlan(plan=plan), body.name or plan.recipe.by_id["model"].operation.title
+    )
+
+
+@router.post("/previews", status_code=202)
+def preview(body: Classification, access: Editing) -> Job:
+    """Only train, on the quick queue. The result's tiles are computed as they are viewed."""
+    return start(access, RunPlan(plan=_plan(access, body, ("map",)), live=True), "Preview")
+
+
+@router.post("/results/{result_id}/assessments", status_code=202)
+def assess(result_id: Id, access: Editing, body: Assessment | None = None) -> Job:
+    """Measure a map's accuracy on test samples or, where there are none, by cross-validation."""
+    body, result = body or Assessment(), access.get(Result, result_id)
+    if result.kind != "map":
+        raise UnsuitableInput(f"{result.name} is not a class map.")
+    if body.sample_set_id is not None:
+        sets = [access.get(SampleSet, body.sample_set_id)]
+    else:
+        filled = {} if body.cross_validate else sample_counts(access, Sample.set_id)
+        sets = [one for one in sets_for(access, "test") if one.id in filled]
+    made = Plan.model_validate(result.plan)
+    name = f"reference-{result.id}"
+    recipe = assessment_recipe(made.recipe, result.step, name if sets else None)
+    plan = made.following(recipe, **({name: snapshot(access, sets)} if sets else {}))
+    return start(access, RunPlan(plan=plan, parent_id=result.id), f"Accuracy of {result.name}")
+
+
+def _plan(access: Access, body: Classification, outputs: tuple[str, ...]) -> Plan:
+    recipe = classification_recipe(
+        body.method, body.params, body.bands or (), body.area is not None, outputs
+    )
+    chosen = body.sample_set_id
+    sets = [access.get(SampleSet, chosen)] if chosen else sets_for(access, "training")
+    inputs = {
+        "scene": freeze(access, Binding(scene_id=body.scene_id, result_id=body.result_id)),
+        "samples": snapshot(access, sets),
+    }
+    if body.area is not None:
+        inputs["area"] = freeze(access, Binding(geometry=body.area))
+    return make_plan(recipe, inputs)

@@ -1,0 +1,70 @@
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from vereda_server import models
+from vereda_server.access import Editing, Reading
+from vereda_server.fields import Id, numbers
+from vereda_server.paging import Page, Paging
+from vereda_server.samples.editing import apply_edits
+from vereda_server.samples.queries import near
+from vereda_server.samples.schemas import (
+    Edited,
+    Edits,
+    Sample,
+    SampleChange,
+    SampleCreate,
+    SampleDeletion,
+    SampleUpdate,
+    show_samples,
+)
+
+router = APIRouter(prefix="/projects/{project_id}/samples", tags=["Samples"])
+
+
+@router.get("")
+def list_samples(
+    access: Reading,
+    paging: Paging,
+    set_id: Id | None = None,
+    bbox: Annotated[str | None, Query(description="west,south,east,north")] = None,
+) -> Page[Sample]:
+    query = access.all(models.Sample)
+    if set_id is not None:
+        query = query.where(models.Sample.set_id == set_id)
+    if bbox:
+        query = query.where(near(access, numbers(bbox, "bbox", 4)))
+    return paging.page(access.session, query, partial(show_samples, access.session))
+
+
+@router.post("/edits")
+def edit_samples(body: Edits, access: Editing) -> Edited:
+    """Create, change, delete and restore samples in one transaction.
+
+    A stale revision answers 409, with the sample as it now is in `current`.
+    """
+    return apply_edits(access, body)
+
+
+@router.post("", status_code=201)
+def create_sample(body: SampleCreate, access: Editing) -> Sample:
+    return apply_edits(access, Edits(create=[body])).created[0]
+
+
+@router.get("/{sample_id}")
+def get_sample(sample_id: Id, access: Reading) -> Sample:
+    return show_samples(access.session, [access.get(models.Sample, sample_id)])[0]
+
+
+@router.patch("/{sample_id}")
+def change_sample(sample_id: Id, body: SampleChange, access: Editing) -> Sample:
+    change = SampleUpdate(id=sample_id, **body.changes("name"))
+    return apply_edits(access, Edits(update=[change])).updated[0]
+
+
+@router.delete("/{sample_id}", status_code=204)
+def delete_sample(sample_id: Id, access: Editing, revision: Id | None = None) -> None:
+    """With `revision`, it is refused if someone has changed the sample since."""
+    seen = revision or access.get(models.Sample, sample_id).revision
+    apply_edits(access, Edits(delete=[SampleDeletion(id=sample_id, revision=seen)]))

@@ -1,0 +1,35 @@
+"""Use a Vereda server from Python.
+
+project = Client(url, token).create_project("Altamira")
+scene = project.add_scene("image.tif")
+project.add_samples("train.gpkg", field="class")
+project.classify(scene, method="forest").download("map.tif")
+"""
+
+from typing import Any
+
+from vereda.client.connection import Connection, JobFailed, ServerError
+from vereda.client.project import Project
+from vereda.client.results import Result
+from vereda.client.scenes import Scene
+
+__all__ = ["Client", "JobFailed", "Project", "Result", "Scene", "ServerError"]
+
+
+class Client:
+    def __init__(self, url: str, token: str, progress: bool | None = None) -> None:
+        """`progress` shows bars while waiting. By default they show in terminals and notebooks."""
+        self.connection = Connection(url, token, progress)
+
+    def create_project(self, name: str, description: str = "") -> Project:
+        made = self.connection.send("POST", "projects", {"name": name, "description": description})
+        return Project.at(self.connection, made)
+
+    def projects(self) -> list[Project]:
+        return [Project.at(self.connection, found) for found in self.connection.items("projects")]
+
+    def project(self, project_id: int) -> Project:
+        return Project.at(self.connection, self.connection.get(f"projects/{project_id}"))
+
+    def operations(self) -> list[dict[str, Any]]:
+        return self.connection.items("operations")

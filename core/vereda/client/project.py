@@ -1,0 +1,110 @@
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from vereda.client.connection import Connection, Resource
+from vereda.client.results import Result
+from vereda.client.samples import SampleSet
+from vereda.client.scenes import Scene
+
+Input = Scene | Result | SampleSet | Mapping[str, Any]
+"""The last is a GeoJSON geometry. Anything with `__geo_interface__` will do too."""
+
+
+class Project(Resource):
+    description: str
+    role: str
+
+    @classmethod
+    def at(cls, api: Connection, fields: dict[str, Any]) -> Self:
+        return super().at(api.under(f"projects/{fields['id']}"), fields)
+
+    def add_scene(
+        self, *paths: str | Path, name: str | None = None, crs: str | None = None
+    ) -> Scene:
+        """Upload one image, or its band files, which are stacked in the order of their names."""
+        uploads = [self._api.upload(Path(path)) for path in paths]
+        job = self._api.run("scenes", {"upload_ids": uploads, "name": name, "crs": crs})
+        return Scene.at(self._api, self._api.get(f"scenes/{job['outcome']['scene_ids'][0]}"))
+
+    def add_samples(
+        self, path: str | Path, field: str = "class", purpose: str = "training", **options: Any
+    ) -> SampleSet:
+        """Import a file into the first set with this purpose, "training" or "test"."""
+        sets = [found for found in self.sample_sets() if found.purpose == purpose]
+        into = sets[0] if sets else self.create_sample_set(purpose.capitalize(), purpose)
+        return into.add(path, field, **options)
+
+    def create_sample_set(self, name: str, purpose: str = "training") -> SampleSet:
+        return SampleSet.create(self._api, name, purpose)
+
+    def classify(self, scene: Scene | Result, method: str = "forest", **options: Any) -> Result:
+        """Train on the project's samples, make the map, and wait for it.
+
+        The options are `bands`, `area`, `samples` (a set), `name`, and the method's parameters.
+        """
+        return self._results("classifications", _classification(scene, method, **options))[0]
+
+    def preview(self, scene: Scene | Result, method: str = "forest", **options: Any) -> Result:
+        """As `classify`, but only train. The map's `tiles` are computed as they are asked for."""
+        return self._results("previews", _classification(scene, method, **options))[0]
+
+    def run(
+        self,
+        recipe: Mapping[str, Any],
+        inputs: Mapping[str, Input],
+        name: str | None = None,
+        live: bool = False,
+    ) -> dict[str, Result]:
+        """Run any recipe and wait. Returns each output's result."""
+        bindings = {input_name: _binding(given) for input_name, given in inputs.items()}
+        body = {"recipe": recipe, "inputs": bindings, "name": name, "live": live}
+        return {result.step: result for result in self._results("jobs", body)}
+
+    def scenes(self) -> list[Scene]:
+        return [Scene.at(self._api, found) for found in self._api.items("scenes")]
+
+    def sample_sets(self) -> list[SampleSet]:
+        return [SampleSet.at(self._api, found) for found in self._api.items("sample-sets")]
+
+    def classes(self) -> list[dict[str, Any]]:
+        return self._api.items("classes")
+
+    def results(self, kind: str | None = None) -> list[Result]:
+        return [Result.at(self._api, found) for found in self._api.items("results", kind=kind)]
+
+    def delete(self) -> None:
+        self._api.send("DELETE", "")
+
+    def _results(self, path: str, body: dict[str, Any]) -> list[Result]:
+        return [Result.at(self._api, made) for made in self._api.run(path, body)["results"]]
+
+
+def _classification(
+    scene: Scene | Result,
+    method: str,
+    bands: Sequence[int | str] | None = None,
+    area: Any = None,
+    samples: SampleSet | None = None,
+    name: str | None = None,
+    **params: Any,
+) -> dict[str, Any]:
+    return _binding(scene) | {
+        "method": method,
+        "params": params,
+        "bands": bands and list(bands),
+        "area": None if area is None else _binding(area)["geometry"],
+        "sample_set_id": samples.id if samples else None,
+        "name": name,
+    }
+
+
+def _binding(given: Input) -> dict[str, Any]:
+    match given:
+        case Scene():
+            return {"scene_id": given.id}
+        case Result():
+            return {"result_id": given.id}
+        case SampleSet():
+            return {"sample_set_id": given.id}
+    return {"geometry": getattr(given, "__geo_interface__", given)}

@@ -1,0 +1,51 @@
+"""The worker's part of the `vereda` command."""
+
+import os
+import socket
+import sys
+import threading
+from typing import Annotated, Literal
+
+from typer import Option, Typer
+
+from vereda_server.commands import DataFolder
+from vereda_server.startup import open_site
+
+app = Typer()
+
+
+@app.command()
+def worker(
+    data: DataFolder = None,
+    queue: Annotated[Literal["long", "quick"], Option(help="Previews use quick.")] = "long",
+    concurrency: Annotated[int, Option(min=1, help="Jobs at once. Each uses every core.")] = 2,
+    child: Annotated[str | None, Option(hidden=True)] = None,
+) -> None:
+    """Run jobs from the broker in VEREDA_BROKER_URL. A server needs a worker on each queue."""
+    if child:
+        threading.Thread(target=_leave_with_parent, daemon=True).start()
+    site = open_site(data, migrate=False)
+    from vereda_server.jobs.broker import TASK
+    from vereda_worker.execute import execute
+    from vereda_worker.warm_up import warm_up
+
+    name = child or f"{socket.gethostname()}-{os.getpid()}"
+    celery = site.broker.celery
+
+    @celery.task(name=TASK)
+    def run_job(job_id: int) -> None:
+        execute(site, job_id, name)
+
+    if queue == "long" and hasattr(os, "nice"):
+        os.nice(10)  # tiles, saves and previews come first
+    threading.Thread(target=warm_up, daemon=True).start()
+    os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickles, which are never sent
+    # Threads, because the kernels release the GIL and forking does not work everywhere.
+    options = ["--pool=threads", f"--concurrency={concurrency}", f"--queues={queue}"]
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]
+    celery.worker_main(["--quiet", "worker", f"--hostname={name}", *options, *quiet])
+
+
+def _leave_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)  # a job cut short here is taken up again, as after any crash

@@ -1,0 +1,55 @@
+from typing import Any
+
+from vereda.engine import Model, Raster, Table
+from vereda.engine.evaluation import Evaluation
+from vereda_server.jobs.requests import RunPlan
+from vereda_server.models import Result
+from vereda_worker.run import Run
+
+
+def run_plan(run: Run, request: RunPlan) -> None:
+    """Store the recipe's outputs by key, then publish them all at once."""
+    plan, recipe = request.plan, request.plan.recipe
+    evaluation = plan.evaluation(run.files, run.context)
+    outputs = [step for step in recipe.steps if step.id in recipe.outputs]
+    files = {
+        step.id: run.files.store().path(plan.keys[step.id], step.operation.output_kind())
+        for step in outputs
+    }
+    evaluation.run({} if request.live else files, cog=True)
+
+    results: dict[str, Result] = {}
+    for step in outputs:
+        results[step.id] = Result(
+            project_id=run.job.project_id,
+            job_id=run.job.id,
+            name=f"{run.job.name}, {step.id}" if results else run.job.name,
+            kind=step.operation.output_kind(),
+            step=step.id,
+            key=plan.keys[step.id],
+            live=request.live,
+            plan=plan.following(recipe.up_to(step.id)).model_dump(mode="json"),
+            **_described(evaluation, step.id),
+        )
+    with run.finishing() as session:
+        for step in outputs:
+            result = results[step.id]
+            if result.table is not None:
+                about = [results[name].id for _, name in step.links() if name in results]
+                result.parent_id = about[0] if about else request.parent_id
+            session.add(result)
+            session.flush()
+
+
+def _described(evaluation: Evaluation, step_id: str) -> dict[str, Any]:
+    value = evaluation.value(step_id)
+    if isinstance(value, Table):
+        return {"table": value.model_dump(mode="json"), "notes": list(value.notes)}
+    found: dict[str, Any] = {"notes": evaluation.notes(step_id)}
+    if isinstance(value, Raster | Model):
+        found["bands"] = [band.model_dump(mode="json") for band in value.info.bands]
+        if value.info.legend is not None:
+            found["legend"] = value.info.legend.model_dump(mode="json")["classes"]
+    if isinstance(value, Raster):
+        found["bounds"] = list(value.grid.lonlat_bounds)
+    return found
