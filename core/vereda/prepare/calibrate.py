@@ -41,7 +41,9 @@ class Calibrate(Operation):
     title = "Calibrate to reflectance"
 
     to: Literal["toa", "dos1", "cost"] = Field(
-        default="toa", description="Top of atmosphere, or surface reflectance by DOS1 or COST."
+        default="toa",
+        title="Convert to",
+        description="Top of atmosphere, or surface reflectance by DOS1 or COST.",
     )
     haze: Haze = Field(
         default="each_band",
@@ -51,7 +53,8 @@ class Calibrate(Operation):
     dark: dict[str, float] = Field(
         default={},
         max_length=100,
-        description="Dark values to use, by band, in the image's units. The rest are found.",
+        title="Dark values",
+        description='By band, in its own units, such as {"blue": 57}. The rest are found.',
     )
 
     @model_validator(mode="after")

@@ -61,10 +61,18 @@ class DetectClouds(Operation):
         "thinner cloud, and mistake more bright ground for it.",
     )
     cloud_buffer_m: float = Field(
-        default=150, ge=0, le=2000, description="How far to widen clouds, in metres."
+        default=150,
+        title="Cloud buffer (m)",
+        ge=0,
+        le=2000,
+        description="How far to widen clouds, in metres.",
     )
     shadow_buffer_m: float = Field(
-        default=300, ge=0, le=2000, description="How far to widen shadows, in metres."
+        default=300,
+        title="Shadow buffer (m)",
+        ge=0,
+        le=2000,
+        description="How far to widen shadows, in metres.",
     )
     reflectance_scale: float = Field(
         default=1, gt=0, description="Multiplies the values: 0.0001 for reflectance x 10,000."

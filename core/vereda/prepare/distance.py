@@ -20,7 +20,7 @@ from vereda.engine import (
 )
 from vereda.engine.footprints import Footprints
 from vereda.prepare.euclidean import distances_to
-from vereda.prepare.mask import class_codes
+from vereda.prepare.mask import ClassRef, class_codes
 
 _ENCODES_POSITION = "Distances encode position, so validate a map that uses them by spatial blocks."
 
@@ -74,8 +74,8 @@ class ShoreDistance(Operation):
     name = "shore_distance"
     title = "Distance to the shore"
 
-    water: tuple[int | str, ...] = Field(
-        default=("water",),
+    water: tuple[ClassRef, ...] = Field(
+        default=("Water",),
         min_length=1,
         max_length=1000,
         description="The classes that are water, by name or code.",

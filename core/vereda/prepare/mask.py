@@ -1,9 +1,10 @@
 """Turn pixels into nodata where another layer says so."""
 
 from collections.abc import Callable, Sequence
+from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from vereda.engine import (
     Array,
@@ -21,6 +22,9 @@ from vereda.engine import (
 )
 from vereda.engine.warp import warp
 from vereda.errors import UnsuitableInput, listing
+
+ClassRef = Annotated[int | str, WithJsonSchema({"type": "string", "format": "class"})]
+"""A class's name or code."""
 
 
 def hide(image: Raster, layer: Raster, unwanted: Callable[[Array], Array]) -> Raster:
@@ -70,7 +74,7 @@ class ApplyMask(Operation):
     name = "mask"
     title = "Mask by a layer"
 
-    classes: tuple[int | str, ...] = Field(
+    classes: tuple[ClassRef, ...] = Field(
         default=(),
         max_length=1000,
         description="The classes to hide, by name or value. None means every value but 0.",

@@ -55,16 +55,6 @@ class Registration(Table):
 
 
 class _Fitting(Operation):
-    points: tuple[ControlPoint, ...] = Field(
-        default=(),
-        max_length=2000,
-        description="Control points. With none, they are found by phase correlation.",
-    )
-    coordinates: Literal["pixels", "map", "lonlat"] = Field(
-        default="pixels",
-        description="What the points are in: each image's columns and rows, counted from its top "
-        "left corner; each image's own CRS; or longitude and latitude.",
-    )
     order: int | None = Field(
         default=None,
         ge=0,
@@ -79,7 +69,21 @@ class _Fitting(Operation):
         default=None, description="The reference's band to correlate."
     )
     patch_px: int = Field(
-        default=128, ge=32, le=1024, description="The side of each patch that is correlated."
+        default=128,
+        title="Patch size (pixels)",
+        ge=32,
+        le=1024,
+        description="The side of each patch that is correlated.",
+    )
+    points: tuple[ControlPoint, ...] = Field(
+        default=(),
+        max_length=2000,
+        description="Control points. With none, they are found by phase correlation.",
+    )
+    coordinates: Literal["pixels", "map", "lonlat"] = Field(
+        default="pixels",
+        description="What the points are in: each image's columns and rows, counted from its top "
+        "left corner; each image's own CRS; or longitude and latitude.",
     )
 
     def _fit(

@@ -79,7 +79,13 @@ class WaterMask(Operation):
         default="fixed", description="Use the threshold below, or find one by Otsu's method."
     )
     threshold: float = Field(default=0, ge=-1, le=1, description="Water lies above this index.")
-    min_pixels: int = Field(default=9, ge=1, le=100, description="Smaller patches are removed.")
+    min_pixels: int = Field(
+        default=9,
+        title="Smallest patch (pixels)",
+        ge=1,
+        le=100,
+        description="Smaller patches are removed.",
+    )
     green: BandRef = Field(default="green", description="The green band.")
     infrared: BandRef | None = Field(
         default=None, description="By default the first SWIR band, or else near infrared."

@@ -6,6 +6,7 @@ from tests.support.data import real_data
 from tests.support.rasters import UTM, grid_of
 
 from vereda.engine import Acquisition, ArrayRaster, Band, Context, Grid, RasterInfo
+from vereda.engine.combine import physical
 from vereda.errors import UnsuitableInput
 from vereda.formats.images import open_image
 from vereda.prepare import clouds
@@ -14,6 +15,7 @@ from vereda.prepare.clouds import CLEAR, CLOUD, SHADOW, DetectClouds
 from vereda.prepare.mask import ApplyMask
 
 ROLES = ("blue", "green", "red", "nir", "swir1", "swir2")
+NUMBERS = {role: number for number, role in enumerate((*ROLES, "thermal"), 1)}
 FOREST = (0.08, 0.07, 0.04, 0.3, 0.13, 0.05)
 WHITE = (0.4, 0.4, 0.4, 0.45, 0.35, 0.25)
 SHADED = (0.07, 0.05, 0.03, 0.08, 0.03, 0.01)
@@ -91,19 +93,30 @@ def chiapas(name):
     return open_image([real_data("chiapas-etm") / f"{name}_stack.gtif"])
 
 
-def test_scored_against_fmask():
-    """The figures in docs/preparation.md."""
-    numbers = {role: number for number, role in enumerate(ROLES, 1)}
+@pytest.mark.parametrize(
+    ("method", "documented"), [("fmask", (0.926, 0.636, 1)), ("acca", (0.870, 0.359, 1))]
+)
+def test_scored_against_fmask(method, documented):
     cloudy, clear = chiapas("LE70220492002106EDC00"), chiapas("LE70220491999322EDC01")
-    with pytest.raises(UnsuitableInput, match=r"0\.0001"):
-        detected(cloudy, DetectClouds(bands=numbers))
-    operation = DetectClouds(bands=numbers, reflectance_scale=1e-4)
-    found, notes = detected(cloudy, operation)
+    operation = DetectClouds(method=method, bands=NUMBERS, reflectance_scale=1e-4)
+    found, notes = detected(in_kelvin(cloudy), operation)
     ours, theirs = found == CLOUD, cloudy.read().values[7] == 4
     scores = (ours == theirs).mean(), ours[theirs].mean(), theirs[ours].mean()
-    assert scores == pytest.approx((0.926, 0.636, 1), abs=0.001)
+    assert scores == pytest.approx(documented, abs=0.0005)
     assert "Shadows were not looked for" in notes
-    assert not detected(clear, operation)[0].any()
+    assert not detected(in_kelvin(clear), operation)[0].any()
+
+
+@pytest.mark.parametrize(("scale", "message"), [(1, r"0\.0001"), (1e-4, "in kelvin")])
+def test_values_in_other_units_are_refused(scale, message):
+    operation = DetectClouds(method="acca", bands=NUMBERS, reflectance_scale=scale)
+    with pytest.raises(UnsuitableInput, match=message):
+        detected(chiapas("LE70220492002106EDC00"), operation)
+
+
+def in_kelvin(image):
+    thermal = Band(name="thermal", scale=0.01, offset=273.15)
+    return physical(image.described(bands=(*image.bands[:6], thermal, image.bands[7])))
 
 
 def test_amazon_shadows_lie_on_dark_land_and_can_mask_the_scene():
