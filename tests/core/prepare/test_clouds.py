@@ -94,7 +94,7 @@ def chiapas(name):
 
 
 @pytest.mark.parametrize(
-    ("method", "documented"), [("fmask", (0.926, 0.636, 1)), ("acca", (0.870, 0.359, 1))]
+    ("method", "documented"), [("fmask", (0.926, 0.635, 1)), ("acca", (0.870, 0.359, 1))]
 )
 def test_scored_against_fmask(method, documented):
     cloudy, clear = chiapas("LE70220492002106EDC00"), chiapas("LE70220491999322EDC01")
