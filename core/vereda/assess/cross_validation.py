@@ -1,35 +1,19 @@
 """Cross-validation that never splits a polygon."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from pydantic import Field
 
 from vereda.assess.accuracy import Accuracy
+from vereda.assess.folds import Split, clear_of, pixel_folds, positions_of
 from vereda.assess.tally import Tally
 from vereda.classify.apply import model_bands
 from vereda.classify.classifier import Classifier, classifier_of
-from vereda.engine import Array, Band, Context, Image, Legend, Model, Operation, Samples
+from vereda.engine import Array, Band, Context, Grid, Image, Legend, Model, Operation, Samples
 from vereda.engine.sampling import Pixels
 from vereda.errors import UnsuitableInput, listing
-
-
-def grouped_folds(groups: Array, codes: Array, folds: int, seed: int = 0) -> Array:
-    """Each row's fold. Groups stay whole, and each class is spread as evenly as they allow."""
-    _, first, group, sizes = np.unique(
-        groups, return_index=True, return_inverse=True, return_counts=True
-    )
-    luck = np.random.default_rng(seed).random(len(sizes))
-    fold_of = np.empty(len(sizes), np.int64)
-    totals = [0] * folds
-    for code in np.unique(codes):
-        members = np.flatnonzero(codes[first] == code)
-        loads = [0] * folds
-        for member in members[np.lexsort((luck[members], -sizes[members]))].tolist():
-            lightest = fold_of[member] = min(zip(loads, totals, range(folds), strict=True))[2]
-            loads[lightest] += int(sizes[member])
-            totals[lightest] += int(sizes[member])
-    return np.asarray(fold_of[group])
 
 
 def predict_out_of_fold(
@@ -39,29 +23,77 @@ def predict_out_of_fold(
     folds: Array,
     legend: Legend,
     bands: Sequence[Band],
+    may_train: Callable[[Array], Array] = np.logical_not,
 ) -> tuple[Array, set[int]]:
-    """Each pixel's code by a model that never saw its fold, and the classes some fold lacked."""
+    """Each pixel's code by a model that never saw its fold, and the classes some fold lacked.
+
+    `may_train` takes which pixels are held out, and says which of the others to learn from.
+    """
     predicted, untrained = np.empty(len(pixels), np.int64), set[int]()
     numbers = np.unique(folds)
     for turn, fold in enumerate(numbers):
         stage = context.stage(turn / len(numbers), (turn + 1) / len(numbers))
         held = folds == fold
-        codes, sizes = np.unique(pixels.codes[~held], return_counts=True)
+        free = may_train(held)
+        codes, sizes = np.unique(pixels.codes[free], return_counts=True)
         trainable = codes[sizes >= classifier.fewest_pixels(len(bands))]
         untrained |= set(np.setdiff1d(pixels.codes[held], trainable).tolist())
         if len(trainable) < 2:
             raise UnsuitableInput(
                 "Cross-validation holds out whole polygons, and too little is then left of "
                 f"{listing(legend[code].name for code in sorted(untrained)) or 'the classes'}. "
-                "Draw at least two polygons of each class, or add test samples."
+                "Draw at least two polygons of each class, well apart, or add test samples."
             )
-        rest = pixels.subset(~held & np.isin(pixels.codes, trainable))
+        rest = pixels.subset(free & np.isin(pixels.codes, trainable))
         predictor = classifier.predictor(classifier.train(stage, rest, legend, bands).arrays)
         predicted[held] = trainable[predictor.labels(pixels.subset(held).features)]
     return predicted, untrained
 
 
-class CrossValidate(Operation):
+def scarcity_notes(pixels: Pixels, legend: Legend, folds: int, untrained: set[int]) -> list[str]:
+    """Which classes have too few samples for their cross-validated figures to be trusted."""
+    notes = []
+    codes, sizes = np.unique_counts(pixels.codes[np.unique(pixels.groups, return_index=True)[1]])
+    if few := [legend[code].name for code in codes[sizes < folds]]:
+        notes.append(f"Fewer than {folds} samples, so their figures are unsteady: {listing(few)}.")
+    if untrained:
+        notes.append(
+            "Too little was left to learn from while a sample was held out, so it counts as "
+            f"wrong: {listing(legend[code].name for code in sorted(untrained))}. Add samples."
+        )
+    return notes
+
+
+def pooled_accuracy(
+    pixels: Pixels, predicted: Array, legend: Legend, notes: Sequence[str] = (), seed: int = 0
+) -> Accuracy:
+    """One error matrix from every fold's predictions."""
+    mapped, reference = legend.map_codes(predicted), legend.map_codes(pixels.codes)
+    tally = Tally.of([(pixels.groups, mapped, reference)])
+    shown = legend.only(np.unique(pixels.codes)).of_map()
+    return Accuracy.of(tally, shown, "cross_validated", notes, seed)
+
+
+class Folding(Operation):
+    """The parameters of whatever cross-validates."""
+
+    folds: int = Field(default=5, ge=2, le=20, description="How many parts the samples form.")
+    split: Split = Field(
+        default="polygon",
+        description="Hold out single polygons and points, or all those in a square of ground.",
+    )
+    block_px: int | None = Field(
+        default=None,
+        ge=1,
+        description="The squares' side. Default: a fifth of the samples' shorter extent.",
+    )
+    seed: int = Field(default=0, ge=0, description="Repeats the split and the intervals.")
+
+    def folds_of(self, pixels: Pixels, grid: Grid) -> Array:
+        return pixel_folds(pixels, grid, self.folds, self.split, self.block_px, self.seed)
+
+
+class CrossValidate(Folding):
     """Rate a model's method without test samples, by holding out whole polygons in turn.
 
     The model's classifier is fitted again for each fold, and the held-out predictions are pooled
@@ -71,26 +103,20 @@ class CrossValidate(Operation):
     name = "cross_validate"
     title = "Cross-validate"
 
-    folds: int = Field(default=5, ge=2, le=20, description="How many parts the samples form.")
-    seed: int = Field(default=0, ge=0, description="Repeats the split and the intervals.")
+    buffer_px: int = Field(
+        default=0,
+        ge=0,
+        le=10_000,
+        description="Train on no pixel nearer than this to a held-out one. Give the widest window.",
+    )
 
     def run(self, context: Context, image: Image, samples: Samples, model: Model) -> Accuracy:
         classifier, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
-        folds = grouped_folds(pixels.groups, pixels.codes, self.folds, self.seed)
+        folds = self.folds_of(pixels, image.grid)
+        clear = partial(clear_of, positions_of(pixels, image.grid), buffer_px=self.buffer_px)
         predicted, untrained = predict_out_of_fold(
-            context.stage(0.05, 1), classifier, pixels, folds, legend, image.bands
+            context.stage(0.05, 1), classifier, pixels, folds, legend, image.bands, clear
         )
-        codes, sizes = np.unique_counts(samples.codes[np.unique(pixels.samples)])
-        if few := [legend[code].name for code in codes[sizes < self.folds]]:
-            notes.append(
-                f"Fewer than {self.folds} samples, so their figures are unsteady: {listing(few)}."
-            )
-        if untrained:
-            notes.append(
-                "Too little was left to learn from while a sample was held out, so it counts as "
-                f"wrong: {listing(legend[code].name for code in sorted(untrained))}. Add samples."
-            )
-        mapped, reference = legend.map_codes(predicted), legend.map_codes(pixels.codes)
-        tally = Tally.of([(pixels.groups, mapped, reference)])
-        return Accuracy.of(tally, legend.only(codes).of_map(), "cross_validated", notes, self.seed)
+        notes += scarcity_notes(pixels, legend, self.folds, untrained)
+        return pooled_accuracy(pixels, predicted, legend, notes, self.seed)
