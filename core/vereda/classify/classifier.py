@@ -45,6 +45,8 @@ class Classifier(Operation):
     """Subclasses give `fit` and `predictor`; training, maps and validation come with that."""
 
     max_pixels: ClassVar[int] = 200_000
+    gives_probabilities: ClassVar[bool] = True
+    """Whether a pixel's scores sum to 1. If not, they are memberships."""
 
     skip_empty_classes: bool = Field(
         default=False,

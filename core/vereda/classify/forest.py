@@ -19,13 +19,18 @@ class RandomForest(Classifier):
     min_leaf_pixels: int = Field(
         default=1, ge=1, le=1000, description="Larger leaves give smaller, smoother trees."
     )
+    extra_trees: bool = Field(
+        default=False,
+        description="Split at random thresholds, on all the pixels (Geurts et al. 2006). This "
+        "trains faster and draws smoother class boundaries.",
+    )
 
     def fit(self, training: Training, context: Context) -> Arrays:
-        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
         from vereda.classify.trees import flatten
 
-        forest = RandomForestClassifier(
+        forest = (ExtraTreesClassifier if self.extra_trees else RandomForestClassifier)(
             min_samples_leaf=self.min_leaf_pixels,
             random_state=self.seed,
             n_jobs=context.threads,

@@ -1,0 +1,140 @@
+"""Combine maps of several scenes, or of several classifiers, by majority."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vereda.engine import (
+    Array,
+    Band,
+    Block,
+    ClassMap,
+    Context,
+    Image,
+    Legend,
+    Operation,
+    Raster,
+    local,
+)
+from vereda.engine.align import grid_covering
+from vereda.engine.legend import MAX_CODE
+from vereda.engine.warp import warp
+from vereda.errors import UnsuitableInput
+
+_BANDS = ("class", "votes", "winner's share (%)", "tie")
+
+
+def count_votes(
+    ballots: Array, classes: int, strength: Array | None = None
+) -> tuple[Array, Array, Array, Array]:
+    """The winner, the votes cast, the winner's votes, and whether another class had as many.
+
+    `ballots` is (voter, ...): a class's position, or -1 for no vote. Ties go to the highest
+    `strength` (class, ...), and then to the first class.
+    """
+    shape = ballots.shape[1:]
+    winner, most = np.zeros(shape, np.uint16), np.zeros(shape, np.uint16)
+    strongest, tied = np.zeros(shape, np.float32), np.zeros(shape, bool)
+    for position in range(classes):
+        count = (ballots == position).sum(axis=0, dtype=np.uint16)
+        leads, level = count > most, (count == most) & (count > 0)
+        tied = (tied | level) & ~leads
+        if strength is not None:
+            leads |= level & (strength[position] > strongest)
+            np.copyto(strongest, strength[position], where=leads)
+        np.copyto(winner, np.uint16(position), where=leads)
+        np.maximum(most, count, out=most)
+    return winner, (ballots >= 0).sum(axis=0, dtype=np.uint16), most, tied
+
+
+def shared_legend(legends: Sequence[Legend]) -> tuple[Legend, list[list[int]]]:
+    """All the maps' classes, and the position there of each map's own.
+
+    Classes are matched by name, since maps made apart may number them differently. A class known
+    only by its code is matched by that.
+    """
+    shared, matched = Legend(), {}
+    listed = [(n, entry) for n, legend in enumerate(legends) for entry in legend.classes]
+    for n, entry in sorted(listed, key=lambda pair: pair[1].name == str(pair[1].code)):
+        label = entry.code if entry.name == str(entry.code) else entry.name
+        if shared.find(label) is None:
+            if shared.find(entry.code) is None:
+                shared = Legend.of([*shared.classes, entry.model_copy(update={"parent": None})])
+            else:
+                shared = shared.including([label])
+        matched[n, entry.code] = (shared.find(label) or entry).code
+    codes = shared.codes
+    return shared, [
+        [codes.index(matched[n, code]) for code in legend.codes] for n, legend in enumerate(legends)
+    ]
+
+
+def vote(maps: Sequence[Raster], probabilities: Sequence[Raster] = ()) -> Raster:
+    if not maps:
+        raise UnsuitableInput("There are no maps to vote. Choose two or more.")
+    legends = [voter.info.legend or Legend() for voter in maps]
+    named = [[entry.name for entry in legend.classes] for legend in legends]
+    if probabilities and named != [[band.name for band in p.bands] for p in probabilities]:
+        raise UnsuitableInput(
+            "To break ties, give the class probabilities of every map, in the maps' order, or none."
+        )
+    legend, positions = shared_legend(legends)
+    tables = np.full((len(maps), MAX_CODE + 2), -1, np.int16)
+    for table, own, places in zip(tables, legends, positions, strict=True):
+        table[own.codes] = places
+    grid = maps[0].grid
+    if not all(voter.grid.matches(grid) for voter in maps):
+        grid = grid_covering([voter.grid for voter in maps], grid.crs)
+    nodata = 255 if max(len(maps), *legend.codes) < 255 else MAX_CODE + 1
+    digests = {voter.info.training_digest for voter in maps}
+    info = replace(
+        maps[0].info.class_map(legend),
+        grid=grid,
+        bands=tuple(Band(name=name) for name in _BANDS),
+        dtype=np.min_scalar_type(nodata),
+        nodata=nodata,
+        training_digest=digests.pop() if len(digests) == 1 else None,
+    )
+    codes = np.array(legend.codes, info.dtype)
+
+    def apply(*blocks: Block) -> Array:
+        voters, scored = blocks[: len(maps)], blocks[len(maps) :]
+        ballots = np.stack(
+            [
+                np.where(voter.valid, table.take(voter.filled(0, np.uint16)[0]), -1)
+                for voter, table in zip(voters, tables, strict=True)
+            ]
+        )
+        strength = np.zeros((len(codes), *ballots.shape[1:]), np.float32) if scored else None
+        if strength is not None:
+            for voter, scores, places in zip(voters, scored, positions, strict=True):
+                strength[places] += scores.filled(0) * voter.valid
+        winner, cast, most, tied = count_votes(ballots, len(codes), strength)
+        share = np.rint(most * np.float32(100) / np.maximum(cast, 1))
+        bands = np.stack(
+            [codes.take(winner), cast, share, tied], dtype=info.dtype, casting="unsafe"
+        )
+        bands[:, cast == 0] = nodata
+        return bands
+
+    sources = [*(voter.select([1]) for voter in maps), *probabilities]
+    return local(apply, *(warp(source, grid) for source in sources), info=info, gaps="own")
+
+
+class Vote(Operation):
+    """Give each pixel the class that most maps give it.
+
+    A map votes only where it has a class, so clouds in one scene are filled from the others. Ties
+    go to the highest summed probability, if each map's probabilities are given, and then to the
+    lowest code. The bands are the class, the number of votes, the winner's share in percent, and 1
+    for a tie. After Knudby et al. (2014).
+    """
+
+    name = "vote"
+    title = "Vote"
+
+    def run(
+        self, context: Context, maps: list[ClassMap], probabilities: list[Image] | None = None
+    ) -> ClassMap:
+        return vote(maps, probabilities or ())
