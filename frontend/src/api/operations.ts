@@ -5,7 +5,7 @@ import type { Operation } from "./types";
 export function useOperations(): Operation[] {
   const { data } = useQuery({
     queryKey: ["operations"],
-    queryFn: () => all((query) => api.GET("/api/v1/operations", { params: { query } })),
+    queryFn: () => all(() => api.GET("/api/v1/operations")),
     staleTime: Infinity,
   });
   return data ?? [];

@@ -1,5 +1,6 @@
 import { Badge, Button, Group, Paper, Select, Stack, Table, Text } from "@mantine/core";
 import { useState } from "react";
+import type { AccuracyTable } from "../api/types";
 import { MapPicker, NeedsMap } from "../classify/MapList";
 import { useClassMap } from "../classify/results";
 import { setOptions, useSets } from "../samples/sets";
@@ -7,7 +8,7 @@ import { count, percent, percentRange, plural } from "../ui/format";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
-import { type AccuracyTable, assess, BASES, useAccuracy, useAttempts } from "./accuracy";
+import { assess, BASES, useAccuracy, useAttempts } from "./accuracy";
 
 export function AssessStep() {
   const classMap = useClassMap();

@@ -1,11 +1,12 @@
 import "./matrix.css";
 import { Group, Stack } from "@mantine/core";
 import { Grid3x3 } from "lucide-react";
+import type { AccuracyTable } from "../api/types";
 import { Empty } from "../ui/Empty";
 import { count, percent } from "../ui/format";
 import { Hint } from "../ui/Section";
 import { ClassLabel, Swatch } from "../ui/Swatch";
-import { type AccuracyTable, BASES, useAccuracy } from "./accuracy";
+import { BASES, useAccuracy } from "./accuracy";
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 

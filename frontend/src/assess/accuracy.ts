@@ -5,30 +5,6 @@ import { followJob } from "../jobs/jobs";
 import { sampleQueue } from "../samples/store";
 import { inProject, projectStore } from "../workspace/project";
 
-type Interval = [low: number, high: number] | null;
-
-export interface AccuracyTable {
-  type: "accuracy";
-  basis: keyof typeof BASES;
-  explanation: string;
-  classes: string[];
-  codes: number[];
-  colours: string[];
-  /** Rows are the map, columns the reference. */
-  matrix: number[][];
-  overall_accuracy: number;
-  overall_interval: Interval;
-  users_accuracy: (number | null)[];
-  producers_accuracy: (number | null)[];
-  users_intervals: Interval[];
-  producers_intervals: Interval[];
-  kappa: number | null;
-  kappa_interval: Interval;
-  pixel_count: number;
-  sample_count: number;
-  notes: string[];
-}
-
 export const BASES = {
   held_out: { label: "On test samples", colour: "forest", headline: "Overall accuracy" },
   cross_validated: { label: "Cross-validated", colour: "blue", headline: "Overall accuracy" },
@@ -40,7 +16,7 @@ export const BASES = {
 };
 
 export function useAccuracy() {
-  return useMapTable<AccuracyTable>("accuracy");
+  return useMapTable("accuracy");
 }
 
 /** By map: whether an assessment is under way, or why the last one failed. */

@@ -1,27 +1,15 @@
 import { Progress, Stack, Table, Text } from "@mantine/core";
 import { List } from "lucide-react";
+import type { AreasTable } from "../api/types";
 import { Empty } from "../ui/Empty";
 import { percent } from "../ui/format";
 import { Hint } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
 import { useClassMap, useMapTable } from "./results";
 
-export interface AreasTable {
-  type: "areas";
-  classes: {
-    code: number;
-    name: string;
-    colour: string;
-    pixels: number;
-    area_ha: number;
-    share: number;
-  }[];
-  total_ha: number;
-}
-
 export function LegendPanel() {
   const classMap = useClassMap();
-  const areas = useMapTable<AreasTable>("areas")?.table;
+  const areas = useMapTable("areas")?.table;
   if (!classMap) return <Empty icon={List}>A class map's legend and areas appear here.</Empty>;
   return (
     <Stack gap="sm">

@@ -26,10 +26,12 @@ export function useClassMap(): Result | undefined {
   return pickedOf(useClassMaps(), Number(useParam("map")));
 }
 
+type Table = NonNullable<Result["table"]>;
+
 /** The newest table of a type that belongs to the shown class map. */
-export function useMapTable<Table extends { type: string }>(type: Table["type"]) {
+export function useMapTable<Type extends Table["type"]>(type: Type) {
   const classMap = useClassMap();
   const tables = useResults({ kind: "table", parent_id: classMap?.id }, !!classMap);
   const result = tables.find(({ table }) => table?.type === type);
-  return result && { result, table: result.table as unknown as Table };
+  return result && { result, table: result.table as Extract<Table, { type?: Type }> };
 }

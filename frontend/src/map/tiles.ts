@@ -6,6 +6,8 @@ import type { TileJson } from "../api/types";
 import { inProject, useProjectQuery } from "../workspace/project";
 import { MAX_ZOOM, toLatLngBounds, useMap } from "./view";
 
+const HOUR_MS = 3_600_000;
+
 export interface TileStyle {
   bands?: string;
   low?: string;
@@ -19,7 +21,11 @@ export function fetchTileJson(layer: string, style: TileStyle = {}): Promise<Til
 }
 
 /** The address in it is signed and expires, so it is fetched again now and then. */
-export const tileJsonOptions = { placeholderData: keepPreviousData, refetchInterval: 30 * 60_000 };
+export const tileJsonOptions = {
+  placeholderData: keepPreviousData,
+  staleTime: HOUR_MS,
+  refetchInterval: HOUR_MS,
+};
 
 export function useTileJson(layer: string | null | undefined) {
   return useProjectQuery(["tilejson", layer], {
@@ -41,7 +47,9 @@ export function useTiles(pane: string, tileJson: TileJson | undefined): void {
       pane,
       bounds,
       maxZoom: MAX_ZOOM,
-      maxNativeZoom: tileJson.maxzoom,
+      minZoom: tileJson.minzoom,
+      // Well past the native zoom, so that the edges of pixels are drawn where they are.
+      maxNativeZoom: tileJson.native_zoom + 4,
       className: "raster",
     }).addTo(map);
     const replace = () => {

@@ -68,7 +68,9 @@ export function SelectionBar() {
           placeholder="Name"
           defaultValue={name ?? ""}
           onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
-          onBlur={(event) => changeSamples(keys, { name: event.currentTarget.value })}
+          onBlur={(event) =>
+            changeSamples(keys, { name: event.currentTarget.value.trim() || null })
+          }
         />
       )}
       <Group gap={0}>

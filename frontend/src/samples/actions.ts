@@ -17,7 +17,7 @@ export function addSample(geometry: Geometry): void {
   if (!legendClass || !set) return;
   setLook("samples", { visible: true });
   sampleQueue().edit([
-    [newKey(), { geometry, class_id: legendClass.id, set_id: set.id, name: "" }],
+    [newKey(), { geometry, class_id: legendClass.id, set_id: set.id, name: null }],
   ]);
 }
 

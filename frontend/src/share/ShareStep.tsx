@@ -43,7 +43,7 @@ export function ShareStep() {
         <Section title="Tile address">
           <Copyable label="tile address" text={tiles} />
           <Hint>
-            Add it to a GIS as XYZ tiles. Anyone who has it can see this one map, until it expires.
+            Add it to a GIS as XYZ tiles. Anyone who has it can see this one map, for a week.
           </Hint>
         </Section>
       )}

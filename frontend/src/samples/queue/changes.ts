@@ -5,7 +5,7 @@ export interface SampleValue {
   geometry: Geometry;
   class_id: number;
   set_id: number;
-  name: string;
+  name: string | null;
 }
 
 /** A sample as the server last told of it; its value is null once deleted. */
