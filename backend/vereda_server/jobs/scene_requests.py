@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from vereda.formats.options import ImportOptions
 from vereda_server.fields import Id, Name, Prose
@@ -20,6 +20,8 @@ Bounds = Annotated[list[float], Field(min_length=4, max_length=4), AfterValidato
 
 
 class SceneImport(JobRequest, ImportOptions):
+    model_config = ConfigDict(defer_build=False)  # FastAPI needs the schema at once
+
     name: Name | None = Field(default=None, description="By default, taken from the files.")
 
 

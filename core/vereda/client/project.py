@@ -2,30 +2,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from vereda.client.connection import Connection, Resource
+from vereda.client.connection import Connection
 from vereda.client.results import Result
 from vereda.client.samples import SampleSet
-from vereda.client.scenes import Scene
+from vereda.client.scenes import Scene, SceneSources
 
 Input = Scene | Result | SampleSet | Mapping[str, Any]
 """The last is a GeoJSON geometry. Anything with `__geo_interface__` will do too."""
 
 
-class Project(Resource):
+class Project(SceneSources):
     description: str
     role: str
 
     @classmethod
     def at(cls, api: Connection, fields: dict[str, Any]) -> Self:
         return super().at(api.under(f"projects/{fields['id']}"), fields)
-
-    def add_scene(
-        self, *paths: str | Path, name: str | None = None, crs: str | None = None
-    ) -> Scene:
-        """Upload one image, or its band files, which are stacked in the order of their names."""
-        uploads = [self._api.upload(Path(path)) for path in paths]
-        job = self._api.run("scenes", {"upload_ids": uploads, "name": name, "crs": crs})
-        return Scene.at(self._api, self._api.get(f"scenes/{job['outcome']['scene_ids'][0]}"))
 
     def add_samples(
         self, path: str | Path, field: str = "class", purpose: str = "training", **options: Any
@@ -42,6 +34,9 @@ class Project(Resource):
         """Train on the project's samples, make the map, and wait for it.
 
         The options are `bands`, `area`, `samples` (a set), `name`, and the method's parameters.
+        `features` are computed from the scene, such as `{"op": "glcm", "params": {"band": 4}}`.
+        `layers` are other scenes or results. Both are stacked after the bands or, with
+        `use_bands=False`, in their place.
         """
         return self._results("classifications", _classification(scene, method, **options))[0]
 
@@ -87,12 +82,18 @@ def _classification(
     area: Any = None,
     samples: SampleSet | None = None,
     name: str | None = None,
+    features: Sequence[Mapping[str, Any]] = (),
+    layers: Sequence[Scene | Result] = (),
+    use_bands: bool = True,
     **params: Any,
 ) -> dict[str, Any]:
     return _binding(scene) | {
         "method": method,
         "params": params,
         "bands": bands and list(bands),
+        "use_bands": use_bands,
+        "features": [dict(feature) for feature in features],
+        "layers": [_binding(layer) for layer in layers],
         "area": None if area is None else _binding(area)["geometry"],
         "sample_set_id": samples.id if samples else None,
         "name": name,

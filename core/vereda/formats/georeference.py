@@ -80,7 +80,7 @@ def _from_control_points(
         )
     fitted = Affine(*np.linalg.lstsq(design, ground)[0].T.ravel())
     placed = file.described(grid=replace(file.grid, crs=crs, transform=fitted))
-    expected = np.column_stack(placed.grid.to_pixels(*ground.T, crs))
+    expected = np.column_stack(placed.grid.to_pixels(ground[:, 0], ground[:, 1], crs))
     misfit = float(np.sqrt(((expected - pixels) ** 2).sum(axis=1).mean()))
     if misfit < 0.5 or len(pixels) < 10:
         note = f"{name} was placed by its {len(pixels)} control points (RMSE {misfit:.2f} pixels)."

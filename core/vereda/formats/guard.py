@@ -33,26 +33,30 @@ def vetted(path: Path) -> DatasetReader:
     if path.is_file():
         _check_sidecars(path)
     dataset = open_dataset(path)
-    _check_overview_tag(dataset, path)
+    check_content(dataset, path.name)
     if dataset.driver == "HFA":  # its pixels may be in a spill file, which it names
         folder = path.absolute().parent.resolve()
         if any(Path(name).parent.resolve() != folder for name in dataset.files):
-            raise _points_elsewhere(path)
+            raise _points_elsewhere(path.name)
+    if dataset.driver == "ENVI":
+        _check_envi(dataset, path)
+    return dataset
+
+
+def check_content(dataset: DatasetReader, name: str) -> None:
+    _check_overview_tag(dataset, name)
     if not dataset.count or "complex" in dataset.dtypes[0]:
         raise UnreadableFile(
-            f"{path.name} holds no bands of real numbers. Export it as intensity or reflectance."
+            f"{name} holds no bands of real numbers. Export it as intensity or reflectance."
         )
     value_bytes = np.dtype(dataset.dtypes[0]).itemsize
-    check_size(path.name, dataset.height * dataset.width, dataset.count, value_bytes)
+    check_size(name, dataset.height * dataset.width, dataset.count, value_bytes)
     together = dataset.count if dataset.profile.get("interleave") == "pixel" else 1
     if math.prod(dataset.block_shapes[0]) * together * value_bytes > MAX_BLOCK_BYTES:
         raise LimitExceeded(
-            f"{path.name} is stored in pieces of more than {MAX_BLOCK_BYTES // 2**20} MB. "
+            f"{name} is stored in pieces of more than {MAX_BLOCK_BYTES // 2**20} MB. "
             "Export it as a tiled GeoTIFF."
         )
-    if dataset.driver == "ENVI":
-        _check_envi(dataset, path, value_bytes)
-    return dataset
 
 
 def check_size(name: str, pixels: int, bands: int, value_bytes: int) -> None:
@@ -75,32 +79,32 @@ def _check_sidecars(path: Path) -> None:
         if driver == "HFA" and not start.upper().startswith(b"EHFA_HEADER_TAG"):
             continue  # another program's .aux, which GDAL ignores
         if not start.startswith((b"II*\0", b"II+\0", b"MM\0*", b"MM\0+", b"EHFA_HEADER_TAG\0")):
-            raise _points_elsewhere(sidecar)
+            raise _points_elsewhere(sidecar.name)
         _check_sidecars(sidecar)
         try:
             with open_dataset(sidecar, ["GTiff", "HFA"]) as dataset:
-                _check_overview_tag(dataset, sidecar)
+                _check_overview_tag(dataset, sidecar.name)
         except RasterioError as error:
             raise UnreadableFile(f"{sidecar.name} is damaged. Leave it out.") from error
 
 
-def _check_overview_tag(dataset: DatasetReader, path: Path) -> None:
+def _check_overview_tag(dataset: DatasetReader, name: str) -> None:
     if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:
-        raise _points_elsewhere(path)
+        raise _points_elsewhere(name)
 
 
-def _check_envi(dataset: DatasetReader, path: Path, value_bytes: int) -> None:
+def _check_envi(dataset: DatasetReader, path: Path) -> None:
     """GDAL fills what a short ENVI file lacks with zeros."""
     header = dataset.tags(ns="ENVI")
-    expected = dataset.count * dataset.height * dataset.width * value_bytes
+    expected = dataset.count * dataset.height * dataset.width * np.dtype(dataset.dtypes[0]).itemsize
     if header.get("file_compression", "0") == "0" and path.stat().st_size < expected:
         raise UnreadableFile(
             f"{path.name} is shorter than its .hdr says. Copy both files again from their source."
         )
 
 
-def _points_elsewhere(path: Path) -> UnreadableFile:
+def _points_elsewhere(name: str) -> UnreadableFile:
     return UnreadableFile(
-        f"{path.name} refers to another file or address, which Vereda does not follow. "
+        f"{name} refers to another file or address, which Vereda does not follow. "
         "Export the image as a single GeoTIFF, or leave out its .ovr, .msk and .aux files."
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from vereda.engine.bands import Band, Role, Units
 from vereda.engine.raster import Raster
-from vereda.formats.masks import hidden
+from vereda.formats.masks import hidden, usable
 from vereda.formats.probe import patches, probe
 from vereda.formats.sensors import band_code, with_preset
 
@@ -67,15 +67,12 @@ def with_hints(image: Raster, name: str, colours: list[str]) -> Raster:
 def with_border(image: Raster, numbers: list[int]) -> Raster:
     """Mark the undeclared border of these bands for masking.
 
-    In one or two bands 0 may be sea level or a class, and white may be a roof, so those are only
-    mentioned.
+    In one or two bands 0 may be sea level or a class, and white may be a roof, so those are left
+    for the user to mask.
     """
-    value = _border_value(image.select(numbers)) if numbers else None
-    if value is None:
+    value = border_value(image.select(numbers)) if numbers else None
+    if value is None or value > 0 or (value == 0 and len(numbers) < 3):
         return image
-    if value > 0 or (value == 0 and len(numbers) < 3):
-        note = f"The image's edge holds {value:g}. If that is an empty border, mask it as nodata."
-        return image.described(notes=(*image.notes, note))
     bands = [
         band.model_copy(update={"border": value}) if number in numbers else band
         for number, band in enumerate(image.bands, 1)
@@ -83,7 +80,7 @@ def with_border(image: Raster, numbers: list[int]) -> Raster:
     return image.described(bands=tuple(bands))
 
 
-def _border_value(image: Raster) -> float | None:
+def border_value(image: Raster) -> float | None:
     """The value, such as 0, that every band holds along the edge from one of the corners."""
     grid, dtype = image.grid, image.info.dtype
     if min(grid.height, grid.width) < 16:
@@ -99,6 +96,18 @@ def _border_value(image: Raster) -> float | None:
         if any((line[:, :16] == value).all() for line in lines):
             return float(value)
     return None
+
+
+def offset_doubts(stored: Raster) -> list[str]:
+    """Some catalogues remove Sentinel-2's offset from the pixels, and leave it in the metadata."""
+    red = [n for n, band in enumerate(stored.bands, 1) if band.role == "red" and band.offset < 0]
+    values = probe(usable(stored).select(red[:1])) if red else np.empty(0)
+    if (values < 0).sum() <= 0.05 * values.size:
+        return []
+    return [
+        f"Red reflectance is negative in {(values < 0).mean():.0%} of the clear pixels sampled. "
+        "If the supplier has already removed the offset, set each band's offset to 0."
+    ]
 
 
 def _with_radar_units(image: Raster, bands: list[Band]) -> list[Band]:
@@ -141,7 +150,7 @@ def _is_alpha(alpha: Raster, others: Raster, is_labelled: bool) -> bool:
     if ((values == 0) | (values == top)).mean() < 0.95:
         return False
     if is_labelled or top not in (255, 65535):
-        return is_labelled
+        return is_labelled and top in [2**bits - 1 for bits in range(17)]
     # A cloud mask has 255 where the image is empty. Alpha has it where the image is.
     shown = np.stack([block.values[0] for block in patches(others.select([1]), shares)])
     return len(np.unique(shown[values == top])) > 1

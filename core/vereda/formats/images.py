@@ -15,8 +15,8 @@ from vereda.formats.archives import is_archive, unpack
 from vereda.formats.crs import parse_crs
 from vereda.formats.georeference import georeferenced
 from vereda.formats.guard import check_size
-from vereda.formats.hints import with_border, with_hints
-from vereda.formats.masks import usable, without_values
+from vereda.formats.hints import offset_doubts, with_border, with_hints
+from vereda.formats.masks import masking_notes, usable, without_values
 from vereda.formats.options import ImportOptions
 from vereda.formats.raster_file import RasterFile
 from vereda.formats.recognition import Products, files_under, is_metadata
@@ -39,9 +39,9 @@ def open_stored(paths: Sequence[Path], options: ImportOptions | None = None) -> 
     scenes = [_scene_of(Path(path), products) for path in paths]
     # A product's own files may be named beside it, as by a wildcard.
     files = [file for scene in scenes for file in scene.paths]
-    if any(map(is_metadata, map(Path, paths))):
-        whole = [file for scene in scenes if len(scene.paths) > 1 for file in scene.paths]
-        files = list(dict.fromkeys([*whole, *files] if len(set(files)) < len(files) else files))
+    whole = [file for scene in scenes if len(scene.paths) > 1 for file in scene.paths]
+    if whole and len(set(files)) < len(files):
+        files = list(dict.fromkeys([*whole, *files]))
     notes = [note for scene in scenes for note in scene.notes]
     owners = {file: owner[1].band.role for file in files if (owner := products.owner(file))}
     if len(set(owners.values())) > 1 and "pan" in owners.values():
@@ -50,7 +50,8 @@ def open_stored(paths: Sequence[Path], options: ImportOptions | None = None) -> 
     if not files:
         raise UnreadableFile(f"There is no image among {listing(Path(p).name for p in paths)}.")
     scene = SceneFiles(files[0].name, tuple(files), tuple(notes))
-    return open_scene(scene, products, options or ImportOptions())
+    image = open_scene(scene, products, options or ImportOptions())
+    return image.described(notes=(*image.notes, *masking_notes(image.bands)))
 
 
 def open_scene(scene: SceneFiles, products: Products, options: ImportOptions) -> Raster:
@@ -64,25 +65,13 @@ def open_scene(scene: SceneFiles, products: Products, options: ImportOptions) ->
     check_size(scene.name, grid.window.size, len(image.bands), image.info.dtype.itemsize)
     image = image.described(notes=(*scene.notes, *image.notes, *notes))
     unsure = [not known for part, known in zip(parts, declared, strict=True) for _ in part.bands]
-    image = with_border(image, [number for number, flag in enumerate(unsure, 1) if flag])
-    return with_options(image, options)
-
-
-def with_options(image: Raster, options: ImportOptions) -> Raster:
-    """Apply the user's sensor preset and masking choices, and say what will be masked."""
+    if not options.keep_border:
+        image = with_border(image, [number for number, flag in enumerate(unsure, 1) if flag])
     info = with_preset(image.info, options.sensor) if options.sensor else image.info
-    bands, notes = list(info.bands), list(info.notes)
-    if options.keep_clouds:
-        bands = [band.model_copy(update={"masks": False}) for band in bands]
-    if options.keep_border:
-        bands = [band.model_copy(update={"border": None}) for band in bands]
-    if masking := dict.fromkeys(band.name for band in bands if band.masks):
-        notes.append(f"The cloud, shadow and fill that {listing(masking)} marks are masked.")
-    if borders := {f"{band.border:g}" for band in bands if band.border is not None}:
-        notes.append(f"A border of {listing(sorted(borders))} in every band is masked as nodata.")
-    return image.described(
-        bands=tuple(bands), acquisition=info.acquisition, notes=tuple(dict.fromkeys(notes))
-    )
+    kept = {"masks": False} if options.keep_clouds else {}
+    bands = tuple(band.model_copy(update=kept) for band in info.bands)
+    image = image.described(bands=bands, acquisition=info.acquisition)
+    return image.described(notes=(*image.notes, *offset_doubts(image)))
 
 
 def _scene_of(path: Path, products: Products) -> SceneFiles:

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -99,7 +100,7 @@ def _from_groups(groups: Groups, path: Path, beside: list[Path]) -> Product:
     by_name = {file.name.upper(): file for file in beside}
     parts = _parts(name.upper(), beside)
     parts |= {part: by_name[file] for part, file in listed.items() if file in by_name}
-    return _product(name, acquisition, parts, values, listed)
+    return replace(_product(name, acquisition, parts, values, listed), metadata=(path,))
 
 
 def _parts(name: str, beside: list[Path]) -> dict[str, Path]:

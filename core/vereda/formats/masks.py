@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from vereda.engine.bands import Flags
+from vereda.engine.bands import Band, Flags
 from vereda.engine.combine import physical
 from vereda.engine.grid import Window
 from vereda.engine.raster import Block, Mask, Raster, RasterInfo
+from vereda.errors import listing
 
 
 def usable(stored: Raster) -> Raster:
@@ -20,7 +21,7 @@ def usable(stored: Raster) -> Raster:
         image = hidden(
             image,
             stored.select(bordered),
-            lambda block: np.asarray(block.values == fill).all(axis=0),
+            lambda block: np.asarray((block.values == fill).all(axis=0)),
         )
     for number, quality in enumerate(bands, 1):
         if quality.masks and quality.flags is not None and quality.role == "quality":
@@ -32,6 +33,16 @@ def usable(stored: Raster) -> Raster:
         spent = tuple(band.model_copy(update={"masks": False, "border": None}) for band in bands)
         image = image.described(bands=spent)
     return physical(image)
+
+
+def masking_notes(bands: Sequence[Band]) -> list[str]:
+    """What `usable` will hide."""
+    notes = []
+    if masking := dict.fromkeys(band.name for band in bands if band.masks):
+        notes.append(f"The cloud, shadow and fill that {listing(masking)} marks are masked.")
+    if borders := sorted({f"{band.border:g}" for band in bands if band.border is not None}):
+        notes.append(f"A border, where every band holds {listing(borders)}, is masked as nodata.")
+    return notes
 
 
 def hidden(

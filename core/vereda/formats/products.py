@@ -34,6 +34,7 @@ class Product:
     """What holds for any of its files."""
     missing: tuple[str, ...] = ()
     """The bands that the metadata lists and the folder lacks."""
+    metadata: tuple[Path, ...] = ()
 
     def among(self, paths: Collection[Path]) -> "Product":
         return replace(self, files=tuple(e for e in self.files if e.path in paths), missing=())

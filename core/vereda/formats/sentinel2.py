@@ -92,7 +92,14 @@ def _from_root(root: Element, path: Path, within: list[Path]) -> Product:
     expected, found = set(map(band_code, listed)), {file.band.name for file in files}
     missing = tuple(band.name for band in MSI if band.name in expected - found)
     name = (texts.get("PRODUCT_URI") or path.parent.name).removesuffix(".SAFE")
-    return Product(name, acquisition, tuple(files), _FILL, missing=missing)
+    return Product(
+        name,
+        acquisition,
+        tuple(files),
+        _FILL,
+        missing=missing,
+        metadata=(path, tile) if tile else (path,),
+    )
 
 
 def _files(bands: list[Band], paths: list[Path]) -> list[BandFile]:

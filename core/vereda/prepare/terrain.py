@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -47,7 +47,7 @@ def terrain(dem: Raster, measures: Sequence[Measure], metres_per_unit: float = 1
         turn = to_compass[rows.clip(0, len(to_compass) - 1), ..., None]
         east, north = (turn[:, axis, 0] * steps[0] + turn[:, axis, 1] * steps[1] for axis in (0, 1))
         rise = np.hypot(east, north)
-        formulas = {
+        formulas: dict[Measure, Callable[[], Array]] = {
             "elevation": lambda: heights,
             "slope": lambda: np.degrees(np.arctan(rise)),
             "aspect": lambda: np.where(rise, np.degrees(np.arctan2(-east, -north)) % 360, FLAT),
