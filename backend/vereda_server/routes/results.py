@@ -4,13 +4,15 @@ from fastapi import APIRouter, Response
 from sqlalchemy import update
 
 from vereda.engine.operation import Kind
+from vereda.engine.values import Cell
+from vereda.errors import UnsuitableInput
 from vereda_server import models
 from vereda_server.access import Editing, Reading
 from vereda_server.database.types import now
 from vereda_server.downloads import Format, download
 from vereda_server.fields import Id, Incoming, Name
 from vereda_server.paging import Page, Paging
-from vereda_server.results import Result, show_results
+from vereda_server.results import TABLE, Result, show_results
 
 router = APIRouter(prefix="/projects/{project_id}/results", tags=["Results"])
 
@@ -34,6 +36,15 @@ def list_results(
 @router.get("/{result_id}")
 def get_result(result_id: Id, access: Reading) -> Result:
     return show_results(access, [access.get(models.Result, result_id)])[0]
+
+
+@router.get("/{result_id}/rows")
+def get_rows(result_id: Id, access: Reading) -> list[list[Cell]]:
+    """Any table as a spreadsheet shows it, with its headings first."""
+    result = access.get(models.Result, result_id)
+    if result.table is None:
+        raise UnsuitableInput(f"{result.name} is not a table.")
+    return TABLE.validate_python(result.table).rows()
 
 
 @router.patch("/{result_id}")

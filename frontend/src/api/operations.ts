@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { all, api } from "./client";
-import type { Operation } from "./types";
+import type { Operation, Result } from "./types";
 
 export function useOperations(): Operation[] {
   const { data } = useQuery({
@@ -9,4 +9,13 @@ export function useOperations(): Operation[] {
     staleTime: Infinity,
   });
   return data ?? [];
+}
+
+/** Returns the function that finds the operation of a result's last step. */
+export function useMaker(): (result: Result) => Operation | undefined {
+  const operations = useOperations();
+  return ({ recipe, step }) => {
+    const op = recipe.steps.find(({ id }) => id === step)?.op;
+    return operations.find(({ name }) => name === op);
+  };
 }

@@ -311,6 +311,26 @@ export interface paths {
         patch: operations["rename_result"];
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/results/{result_id}/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Rows
+         * @description Any table as a spreadsheet shows it, with its headings first.
+         */
+        get: operations["get_rows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/results/{result_id}/download": {
         parameters: {
             query?: never;
@@ -1081,6 +1101,34 @@ export interface components {
              */
             parent_id?: number | null;
         };
+        /** ClassPair */
+        ClassPair: {
+            /** Codes */
+            codes: [
+                number,
+                number
+            ];
+            /** Names */
+            names: [
+                string,
+                string
+            ];
+            /**
+             * Transformed Divergence
+             * @description From 0 to 2000.
+             */
+            transformed_divergence: number;
+            /**
+             * Jeffries Matusita
+             * @description From 0 to 2.
+             */
+            jeffries_matusita: number;
+            /**
+             * Rating
+             * @enum {string}
+             */
+            rating: "good" | "fair" | "poor";
+        };
         /** Classification */
         Classification: {
             /**
@@ -1094,6 +1142,27 @@ export interface components {
              */
             result_id?: number | null;
             /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            /**
              * Method
              * @default forest
              */
@@ -1102,11 +1171,6 @@ export interface components {
             params?: {
                 [key: string]: unknown;
             };
-            /**
-             * Bands
-             * @description Default: all.
-             */
-            bands?: (number | string)[] | null;
             /** @description Limits the map, not the training. */
             area?: components["schemas"]["Geometry"] | null;
             /**
@@ -1141,6 +1205,18 @@ export interface components {
             delete?: components["schemas"]["SampleDeletion"][];
             /** Restore */
             restore?: number[];
+        };
+        /**
+         * Feature
+         * @description Any operation that makes an image from one image.
+         */
+        Feature: {
+            /** Op */
+            op: string;
+            /** Params */
+            params?: {
+                [key: string]: unknown;
+            };
         };
         /** FittedPoint */
         FittedPoint: {
@@ -1727,7 +1803,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["Registration"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -1983,6 +2059,34 @@ export interface components {
             sensors: {
                 [key: string]: string;
             };
+        };
+        /**
+         * SeparabilityTable
+         * @description Every pair of classes, the weakest first.
+         */
+        SeparabilityTable: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "separability";
+            /** Bands */
+            bands: string[];
+            /** Pairs */
+            pairs: components["schemas"]["ClassPair"][];
+            /** Mean Transformed Divergence */
+            mean_transformed_divergence: number;
+            /** Min Transformed Divergence */
+            min_transformed_divergence: number;
+            /** Mean Jeffries Matusita */
+            mean_jeffries_matusita: number;
+            /** Min Jeffries Matusita */
+            min_jeffries_matusita: number;
         };
         /** ServerFile */
         ServerFile: {
@@ -3014,6 +3118,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Result"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_rows: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": (string | number | null)[][];
                 };
             };
             /** @description An RFC 9457 problem document */

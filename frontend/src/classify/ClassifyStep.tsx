@@ -1,7 +1,8 @@
 import { Anchor, Button, Group, Select, Text } from "@mantine/core";
 import { Scan } from "lucide-react";
+import { ImagePicker } from "../derived/ImagePicker";
+import { useClassifiedImage } from "../derived/sources";
 import { ParameterForm } from "../forms/ParameterForm";
-import { useScene } from "../imagery/scenes";
 import { setOptions, useTrainingSet, useTrainingSets } from "../samples/sets";
 import { Disclosure } from "../ui/Disclosure";
 import { Hint, Section } from "../ui/Section";
@@ -17,6 +18,7 @@ export function ClassifyStep() {
   const set = useTrainingSet();
   return (
     <>
+      <ImagePicker />
       <Method />
       {sets.length > 1 && (
         <Section title="Training samples">
@@ -51,7 +53,7 @@ function Method() {
   const classifiers = useClassifiers();
   const classifier = useClassifier();
   const { params } = useClassifySettings();
-  const bands = useScene()?.bands ?? [];
+  const bands = useClassifiedImage()?.bands ?? [];
   if (!classifier) return null;
 
   const values = params[classifier.name] ?? {};

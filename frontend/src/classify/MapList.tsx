@@ -52,12 +52,12 @@ export function MapList() {
         ))}
       </Stack>
       <Notes notes={shown.notes} />
-      {editing && <MapDialog result={editing} onClose={() => setEditing(undefined)} />}
+      {editing && <ResultDialog result={editing} onClose={() => setEditing(undefined)} />}
     </Section>
   );
 }
 
-function MapDialog({ result, onClose }: { result: Result; onClose: () => void }) {
+export function ResultDialog({ result, onClose }: { result: Result; onClose: () => void }) {
   const [name, setName] = useInputState(result.name);
   const route = "/api/v1/projects/{project_id}/results/{result_id}";
   const request = inProject({ result_id: result.id });
@@ -67,7 +67,7 @@ function MapDialog({ result, onClose }: { result: Result; onClose: () => void })
   });
   return (
     <FormDialog
-      title="Edit map"
+      title={`Edit ${result.kind === "image" ? "layer" : result.kind}`}
       onSubmit={() =>
         call(api.PATCH(route, { ...request, body: { name } })).then(() => refresh("results"))
       }
@@ -77,7 +77,7 @@ function MapDialog({ result, onClose }: { result: Result; onClose: () => void })
           onClick={() =>
             confirm({
               title: `Delete “${result.name}”?`,
-              consequence: "The map and its tables are deleted for good.",
+              consequence: "It and its tables are deleted for good.",
               onConfirm: remove.mutate,
             })
           }

@@ -1,11 +1,13 @@
 import { all, api } from "../api/client";
+import { useMaker } from "../api/operations";
 import { pickedOf } from "../api/pick";
 import type { Result } from "../api/types";
 import { useParam } from "../app/address";
-import { inProject, useProjectQuery } from "../workspace/project";
+import { currentProject, inProject, useProjectQuery } from "../workspace/project";
 
-function useResults(
-  filter: { kind: Result["kind"]; parent_id?: number },
+/** Newest first. */
+export function useResults(
+  filter: { kind?: Result["kind"]; parent_id?: number },
   enabled = true,
 ): Result[] {
   const queryFn = () =>
@@ -16,9 +18,12 @@ function useResults(
   return data.toSorted((a, b) => b.id - a.id);
 }
 
-/** The finished class maps, newest first. */
+/** The finished class maps, newest first. Cloud and water masks are not among them. */
 export function useClassMaps(): Result[] {
-  return useResults({ kind: "map" }).filter((result) => !result.live);
+  const makerOf = useMaker();
+  return useResults({ kind: "map" }).filter(
+    (map) => !map.live && makerOf(map)?.group !== "prepare",
+  );
 }
 
 /** The class map that is shown, assessed and shared. */
@@ -34,4 +39,8 @@ export function useMapTable<Type extends Table["type"]>(type: Type) {
   const tables = useResults({ kind: "table", parent_id: classMap?.id }, !!classMap);
   const result = tables.find(({ table }) => table?.type === type);
   return result && { result, table: result.table as Extract<Table, { type?: Type }> };
+}
+
+export function downloadAddress(result: Result, format: string): string {
+  return `api/v1/projects/${currentProject().project.id}/results/${result.id}/download?format=${format}`;
 }

@@ -2,8 +2,8 @@ import { api, call } from "../api/client";
 import type { Classification, Job } from "../api/types";
 import { getParam, setParams } from "../app/address";
 import { assess } from "../assess/accuracy";
+import { useClassifiedImage } from "../derived/sources";
 import { useChosenBands } from "../features/chosen";
-import { useScene } from "../imagery/scenes";
 import { followJob } from "../jobs/jobs";
 import { setLook } from "../map/Layers";
 import { useTrainedClassCount, useTrainingSet } from "../samples/sets";
@@ -16,21 +16,21 @@ import { useClassifier, useClassifySettings } from "./settings";
 export function useClassification():
   | { request: Classification; obstacle?: never }
   | { request?: never; obstacle: string } {
-  const scene = useScene();
-  const bands = useChosenBands(scene);
+  const image = useClassifiedImage();
+  const bands = useChosenBands(image);
   const method = useClassifier()?.name;
   const { params, area } = useClassifySettings();
   const set = useTrainingSet();
   const trainedClasses = useTrainedClassCount();
 
-  if (!scene) return { obstacle: "Add a scene in the Imagery step first." };
+  if (!image) return { obstacle: "Add a scene in the Imagery step first." };
   if (trainedClasses < 2)
     return { obstacle: "Draw training samples of at least two classes first." };
   if (bands?.length === 0) return { obstacle: "Choose at least one band in the Features step." };
   if (!method) return { obstacle: "The list of methods has not arrived yet." };
   return {
     request: {
-      scene_id: scene.id,
+      ...image.binding,
       method,
       params: params[method],
       bands,

@@ -1,22 +1,22 @@
 import { Anchor, Checkbox, Stack } from "@mantine/core";
+import { useClassifiedImage } from "../derived/sources";
 import { bandOptions } from "../imagery/bands";
 import { NeedsScene } from "../imagery/NeedsScene";
-import { useScene } from "../imagery/scenes";
 import { Hint, Section } from "../ui/Section";
 import { chooseBands, useChosenBands } from "./chosen";
 
 export function FeaturesStep() {
-  const scene = useScene();
-  const chosen = useChosenBands(scene);
-  if (!scene) return <NeedsScene />;
+  const image = useClassifiedImage();
+  const chosen = useChosenBands(image);
+  if (!image) return <NeedsScene />;
 
-  const options = bandOptions(scene.bands);
+  const options = bandOptions(image.bands);
   const everyBand = options.map(({ value }) => value);
   const toggleAll = (
     <Anchor
       component="button"
       size="xs"
-      onClick={() => chooseBands(scene, chosen ? everyBand : [])}
+      onClick={() => chooseBands(image, chosen ? everyBand : [])}
     >
       {chosen ? "Select all" : "Select none"}
     </Anchor>
@@ -25,7 +25,7 @@ export function FeaturesStep() {
     <Section title="Bands" action={toggleAll}>
       <Checkbox.Group
         value={(chosen ?? everyBand).map(String)}
-        onChange={(values) => chooseBands(scene, values.map(Number))}
+        onChange={(values) => chooseBands(image, values.map(Number))}
       >
         <Stack gap={10}>
           {options.map(({ value, label }) => (

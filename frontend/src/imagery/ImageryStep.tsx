@@ -2,7 +2,10 @@ import { Stack, Text, UnstyledButton } from "@mantine/core";
 import { Pencil } from "lucide-react";
 import { useState } from "react";
 import type { Scene } from "../api/types";
+import { OperationPanel } from "../derived/OperationPanel";
+import { selectResult } from "../derived/results";
 import { currentMap, toLatLngBounds, zoomTo } from "../map/view";
+import { RegisterButton } from "../registration/RegistrationScreen";
 import { count, plural, quantity } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Notes } from "../ui/Notes";
@@ -35,6 +38,15 @@ export function ImageryStep() {
         <Notes notes={scene?.notes} />
         <AddScene />
       </Section>
+      {scene && (
+        <OperationPanel
+          title="Prepare"
+          groups={["prepare"]}
+          hint="Calibrate, mask, filter, stack or register. The scene itself stays as it is."
+        >
+          <RegisterButton />
+        </OperationPanel>
+      )}
       {scene && <DisplayControls scene={scene} />}
       {scene && <BandList scene={scene} />}
       {editing && <SceneDialog scene={editing} onClose={() => setEditing(undefined)} />}
@@ -58,6 +70,7 @@ function SceneRow({
     `${count(scene.width)} × ${count(scene.height)}`,
   ];
   function show() {
+    selectResult(undefined);
     if (!active) showScene(scene.id);
     // Another date of the same place leaves the view alone.
     if (!currentMap().getBounds().intersects(toLatLngBounds(scene.bounds))) zoomTo(scene.bounds);

@@ -5,6 +5,7 @@ import { Crosshair } from "lucide-react";
 import { useEffect, useMemo } from "react";
 import { api, call } from "../api/client";
 import { useClassMap } from "../classify/results";
+import { useShownResult } from "../derived/results";
 import { currentMap, formatLatLng, useMapState } from "../map/view";
 import { Empty } from "../ui/Empty";
 import { quantity } from "../ui/format";
@@ -41,7 +42,8 @@ export function PixelPanel() {
 }
 
 function Pixel({ place }: { place: L.LatLng }) {
-  const { data: pixel, error } = usePixel(useScene()?.layer, place);
+  const scene = useScene();
+  const { data: pixel, error } = usePixel(useShownResult()?.layer ?? scene?.layer, place);
   const classMap = useClassMap();
   const className = usePixel(classMap?.layer, place).data?.class_name;
   const mapped = classMap?.legend?.find(({ name }) => name === className);

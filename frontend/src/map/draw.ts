@@ -2,7 +2,7 @@
 import type { Geometry } from "geojson";
 import type L from "leaflet";
 
-export type Shape = "Polygon" | "Rectangle" | "CircleMarker";
+export type Shape = "Polygon" | "Line" | "Rectangle" | "CircleMarker";
 
 /** The parts of Geoman's polygon tool that its type declarations leave out. */
 interface PolygonInProgress {

@@ -4,7 +4,7 @@ import { serverUrl } from "../api/client";
 import type { Result } from "../api/types";
 import { useAccuracy } from "../assess/accuracy";
 import { MapPicker, NeedsMap } from "../classify/MapList";
-import { useClassMap, useMapTable } from "../classify/results";
+import { downloadAddress, useClassMap, useMapTable } from "../classify/results";
 import { useTileJson } from "../map/tiles";
 import { Copyable } from "../ui/Copyable";
 import { Hint, Section } from "../ui/Section";
@@ -81,9 +81,15 @@ function DownloadLink({
   title: string;
   hint: string;
 }) {
-  const href = `api/v1/projects/${currentProject().project.id}/results/${result.id}/download?format=${format}`;
   return (
-    <UnstyledButton component="a" href={href} download className="row" py={5} px={8}>
+    <UnstyledButton
+      component="a"
+      href={downloadAddress(result, format)}
+      download
+      className="row"
+      py={5}
+      px={8}
+    >
       <Download size={16} color="var(--accent)" />
       <div>
         <Text size="sm" fw={500}>

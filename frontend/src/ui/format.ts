@@ -38,7 +38,25 @@ export function moment(timestamp: string): string {
   return new Date(timestamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** `max_depth` as "Max depth". */
+const SPELLINGS = new Map(
+  [
+    "ACCA",
+    "COST",
+    "CRS",
+    "dB",
+    "DOS1",
+    "Enhanced Lee",
+    "Gamma-MAP",
+    "Landsat C1",
+    "Landsat C2",
+    "Sentinel2 SCL",
+    "TOA",
+  ].map((word) => [word.toLowerCase().replace(/\W/, "_"), word]),
+);
+
+/** `max_depth` as "Max depth", and `toa` as "TOA". */
 export function sentence(name: string): string {
+  const spelt = SPELLINGS.get(name);
+  if (spelt) return spelt;
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

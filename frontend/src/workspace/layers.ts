@@ -2,6 +2,8 @@ import { AreaLayer } from "../classify/area";
 import { ClassMapLayer } from "../classify/ClassMapLayer";
 import { useClassMap } from "../classify/results";
 import { useClassifySettings } from "../classify/settings";
+import { DerivedLayer } from "../derived/DerivedLayer";
+import { useShownResult } from "../derived/results";
 import { SceneLayer } from "../imagery/SceneLayer";
 import { useScene } from "../imagery/scenes";
 import { BaseMapControls, BaseMapLayer } from "../map/BaseMap";
@@ -22,6 +24,13 @@ export const layers: MapLayer[] = [
     title: "Class map",
     Layer: ClassMapLayer,
     usePresent: () => !!useClassMap(),
+    overlay: true,
+  },
+  {
+    id: "derived",
+    title: "Derived layer",
+    Layer: DerivedLayer,
+    usePresent: () => !!useShownResult()?.layer,
     overlay: true,
   },
   { id: "scene", title: "Imagery", Layer: SceneLayer, usePresent: () => !!useScene() },

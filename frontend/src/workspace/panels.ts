@@ -1,6 +1,7 @@
-import { ChartSpline, Grid3x3, List } from "lucide-react";
+import { ChartSpline, Grid3x3, List, Table2 } from "lucide-react";
 import { MatrixPanel } from "../assess/MatrixPanel";
 import { LegendPanel } from "../classify/LegendPanel";
+import { TablePanel } from "../derived/TablePanel";
 import { PixelPanel } from "../imagery/PixelPanel";
 import type { Panel } from "./frame";
 
@@ -9,4 +10,5 @@ export const panels: Panel[] = [
   { id: "legend", title: "Legend and areas", icon: List, Body: LegendPanel },
   { id: "pixel", title: "Pixel", icon: ChartSpline, Body: PixelPanel },
   { id: "matrix", title: "Error matrix", icon: Grid3x3, Body: MatrixPanel, wide: true },
+  { id: "table", title: "Table", icon: Table2, Body: TablePanel, wide: true },
 ];

@@ -1,5 +1,6 @@
 import { CircleDot, MousePointer2, Pentagon, Scan, Square } from "lucide-react";
 import { drawArea } from "../classify/area";
+import { drawInput } from "../derived/drawing";
 import { drawSamples } from "../samples/drawing";
 import { selectSamples } from "../samples/selecting";
 import type { Tool } from "./frame";
@@ -40,5 +41,19 @@ export const tools: Tool[] = [
     icon: Scan,
     hint: "Click each corner of the area, then the first again.",
     start: drawArea,
+  },
+  {
+    id: "input-area",
+    title: "Area",
+    icon: Scan,
+    hint: "Click each corner of the area, then the first again.",
+    start: drawInput("Polygon"),
+  },
+  {
+    id: "input-line",
+    title: "Line",
+    icon: Scan,
+    hint: "Click along the line, then the last point again.",
+    start: drawInput("Line"),
   },
 ];

@@ -1,0 +1,102 @@
+import { Button, Group, Loader, Paper, Stack, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
+import { useEffect } from "react";
+import type { Operation } from "../api/types";
+import { setParams } from "../app/address";
+import { ErrorNote } from "../ui/Notes";
+import { Hint } from "../ui/Section";
+import { closeDraft, useDraft } from "./draft";
+import { InputPicker } from "./InputPicker";
+import { Parameters } from "./Parameters";
+import { ResultView } from "./ResultView";
+import { type Inputs, recipeRun } from "./recipe";
+import { reveal, selectResult } from "./results";
+import { keep, usePreview } from "./run";
+import { useSources } from "./sources";
+
+/** Sets up one operation, previews it on the map as it changes, and keeps its result. */
+export function OperationEditor({ operation }: { operation: Operation }) {
+  const draft = useDraft();
+  const sources = useSources();
+  const [name, setName] = useInputState("");
+  const ports = Object.entries(operation.inputs);
+  const inputs: Inputs = Object.fromEntries(
+    ports.map(([port]) => [
+      port,
+      (draft.inputs[port] ?? []).flatMap((id) => sources.find((source) => source.id === id) ?? []),
+    ]),
+  );
+  const missing = ports.find(([port, { optional }]) => !optional && !inputs[port]?.length)?.[0];
+  const run = missing ? undefined : recipeRun(operation.name, inputs, draft.params);
+  const { result, error, busy } = usePreview(run);
+  const usualName = [operation.title, Object.values(inputs).flat()[0]?.name]
+    .filter(Boolean)
+    .join(" · ");
+
+  useEffect(() => {
+    // While the next preview is on its way, the last one stays on the map.
+    if (!busy) useDraft.setState({ preview: result });
+    if (result) reveal(result);
+  }, [result, busy]);
+  useEffect(() => {
+    setParams({ layerBands: undefined });
+    return () => useDraft.setState({ preview: undefined });
+  }, []);
+
+  const keeping = useMutation({
+    mutationFn: async () => run && keep(run, name.trim() || usualName),
+    onSuccess(kept) {
+      // The user may have gone on to set up something else while the job ran.
+      const { op } = useDraft.getState();
+      if (op === operation.name) closeDraft();
+      if (!op || op === operation.name) selectResult(kept);
+    },
+  });
+
+  return (
+    <Paper withBorder p={10} component="section" aria-label={operation.title}>
+      <Stack gap="sm">
+        <div>
+          <Text size="sm" fw={600}>
+            {operation.title}
+          </Text>
+          <Hint>{operation.summary}</Hint>
+        </div>
+        {ports.map(([port, declared]) => (
+          <InputPicker key={port} name={port} port={declared} ids={draft.inputs[port] ?? []} />
+        ))}
+        <Parameters
+          operation={operation}
+          inputs={inputs}
+          values={draft.params}
+          onChange={(params) => useDraft.setState({ params })}
+        />
+        <ErrorNote error={error} />
+        {draft.preview && <ResultView result={draft.preview} />}
+        <TextInput size="xs" label="Name" placeholder={usualName} value={name} onChange={setName} />
+        <Group gap={6} wrap="nowrap" role="status">
+          {busy && <Loader size={12} />}
+          <Hint>
+            {missing && `Choose the ${missing} to see a preview.`}
+            {busy && "Preparing the preview…"}
+            {result?.layer && "The map shows a preview. Space flicks it off."}
+          </Hint>
+        </Group>
+        <Group gap={6} grow>
+          <Button size="xs" variant="default" onClick={closeDraft}>
+            Close
+          </Button>
+          <Button
+            size="xs"
+            disabled={!run || !!error}
+            loading={keeping.isPending}
+            onClick={() => keeping.mutate()}
+          >
+            {operation.output === "table" ? "Keep table" : "Keep layer"}
+          </Button>
+        </Group>
+      </Stack>
+    </Paper>
+  );
+}

@@ -1,0 +1,95 @@
+import { Button, Group, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Download, Pencil, Sparkles } from "lucide-react";
+import { Fragment, useState } from "react";
+import type { Result } from "../api/types";
+import { ResultDialog } from "../classify/MapList";
+import { downloadAddress } from "../classify/results";
+import { getScene, showScene } from "../imagery/scenes";
+import { moment, plural } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { Hint } from "../ui/Section";
+import { showStep } from "../workspace/frame";
+import { ResultView } from "./ResultView";
+import { selectResult, useSelectedResult } from "./results";
+import { classifyInstead } from "./sources";
+
+export function ResultList({ results, expanded }: { results: Result[]; expanded: boolean }) {
+  const selected = useSelectedResult();
+  const [editing, setEditing] = useState<Result>();
+  if (results.length === 0) return null;
+  return (
+    <Stack gap={1} mx={-6}>
+      {results.toReversed().map((result) => {
+        const active = expanded && result.id === selected?.id;
+        return (
+          <Fragment key={result.id}>
+            <div className="row" data-active={active}>
+              <UnstyledButton
+                flex={1}
+                miw={0}
+                py={6}
+                title={result.name}
+                aria-pressed={active}
+                onClick={() => selectResult(active ? undefined : result)}
+              >
+                <Text size="sm" fw={500} truncate>
+                  {result.name}
+                </Text>
+                <Hint>
+                  {contents(result)} · {moment(result.created_at)}
+                  {result.stale && " · earlier samples"}
+                </Hint>
+              </UnstyledButton>
+              <IconButton
+                className="row-action"
+                icon={Pencil}
+                label={`Edit ${result.name}`}
+                onClick={() => setEditing(result)}
+              />
+            </div>
+            {active && <Details result={result} />}
+          </Fragment>
+        );
+      })}
+      {editing && <ResultDialog result={editing} onClose={() => setEditing(undefined)} />}
+    </Stack>
+  );
+}
+
+function contents({ table, legend, bands }: Result): string {
+  if (table) return "Table";
+  return legend ? plural(legend.length, "class", "classes") : plural(bands?.length ?? 0, "band");
+}
+
+function Details({ result }: { result: Result }) {
+  function classify() {
+    const sceneId = result.scene_ids.find((id) => id === getScene()?.id) ?? result.scene_ids[0];
+    if (sceneId === undefined) return;
+    if (sceneId !== getScene()?.id) showScene(sceneId);
+    selectResult(result);
+    classifyInstead(sceneId, result);
+    showStep("classify");
+  }
+  const look = { size: "xs", variant: "default", fw: 500, px: 8 };
+  return (
+    <Stack gap={8} p={8}>
+      <ResultView result={result} />
+      <Group gap={6} grow>
+        <Button
+          {...look}
+          component="a"
+          href={downloadAddress(result, result.table ? "csv" : "tif")}
+          download
+          leftSection={<Download size={14} />}
+        >
+          Download
+        </Button>
+        {result.kind === "image" && (
+          <Button {...look} leftSection={<Sparkles size={14} />} onClick={classify}>
+            Classify this
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,54 @@
+import { Group, Select, Text } from "@mantine/core";
+import type { Result } from "../api/types";
+import { setParams } from "../app/address";
+import { bandOptions, presetsFor } from "../imagery/bands";
+import { quantity } from "../ui/format";
+import { ErrorNote, Note, Notes } from "../ui/Notes";
+import { ClassLabel } from "../ui/Swatch";
+import { useResultTiles, useTooFarOut } from "./DerivedLayer";
+
+/** How to read a layer on the map, and what the server had to say about it. */
+export function ResultView({ result }: { result: Result }) {
+  const { data: tiles, error } = useResultTiles(result);
+  const tooFarOut = useTooFarOut(tiles);
+  const bands = result.bands ?? [];
+  const shown = tiles?.bands.join() ?? null;
+  const options = [
+    ...presetsFor(bands),
+    ...bandOptions(bands).map(({ value, label }) => ({ value: `${value}`, label })),
+  ];
+  if (shown && !options.some(({ value }) => value === shown))
+    options.unshift({ value: shown, label: `Bands ${tiles?.bands.join(", ")}` });
+  return (
+    <>
+      {result.layer && bands.length > 1 && (
+        <Select
+          size="xs"
+          label="Show"
+          data={options}
+          value={shown}
+          onChange={(value) => setParams({ layerBands: value ?? undefined })}
+        />
+      )}
+      {result.layer && tiles?.low.length === 1 && (
+        <Group gap={8} wrap="nowrap" className="numeric" fz="xs">
+          {quantity(tiles.low[0])}
+          <span className="grey-ramp" role="img" aria-label="from black to white at" />
+          {quantity(tiles.high[0])}
+        </Group>
+      )}
+      {result.legend && (
+        <Group gap="4px 14px">
+          {result.legend.slice(0, 30).map((entry) => (
+            <Text key={entry.code} span size="xs">
+              <ClassLabel {...entry} />
+            </Text>
+          ))}
+        </Group>
+      )}
+      {tooFarOut && <Note tone="warning">Zoom in to see the preview, or keep the layer.</Note>}
+      <ErrorNote error={error} />
+      <Notes notes={result.notes} />
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { Table, Text } from "@mantine/core";
+import { Table2 } from "lucide-react";
+import { api, call } from "../api/client";
+import type { Result } from "../api/types";
+import { Empty } from "../ui/Empty";
+import { count } from "../ui/format";
+import { ErrorNote } from "../ui/Notes";
+import { Hint } from "../ui/Section";
+import { inProject, useProjectQuery } from "../workspace/project";
+import { useShownResult } from "./results";
+
+const MOST_ROWS = 500;
+
+export function TablePanel() {
+  const result = useShownResult();
+  if (!result?.table)
+    return <Empty icon={Table2}>When an operation makes a table, it is shown here.</Empty>;
+  return <Rows result={result} />;
+}
+
+function Rows({ result }: { result: Result }) {
+  const route = "/api/v1/projects/{project_id}/results/{result_id}/rows";
+  const { data, error } = useProjectQuery(["rows", result.id], {
+    queryFn: () => call(api.GET(route, inProject({ result_id: result.id }))),
+  });
+  const [head, ...body] = (data ?? []).slice(0, MOST_ROWS + 1).map((row) => row.map(text));
+  return (
+    <>
+      <Text size="sm" fw={500}>
+        {result.name}
+      </Text>
+      <ErrorNote error={error} />
+      <Table.ScrollContainer minWidth={0} type="native">
+        <Table className="figures" fz="xs" data={{ head, body }} />
+      </Table.ScrollContainer>
+      {data && data.length > MOST_ROWS + 1 && (
+        <Hint>These are the first {count(MOST_ROWS)} rows. The download has them all.</Hint>
+      )}
+    </>
+  );
+}
+
+function text(cell: string | number | null): string {
+  if (typeof cell !== "number") return cell ?? "";
+  return cell.toLocaleString("en", { maximumFractionDigits: Math.abs(cell) < 1000 ? 3 : 1 });
+}
