@@ -5,11 +5,11 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from vereda.engine import BandRef
 from vereda.errors import UnsuitableInput
 from vereda.workflows.classification import assessment_recipe, classification_recipe
 from vereda_server.access import Access, Editing
 from vereda_server.bindings import Binding, freeze, make_plan
+from vereda_server.feature_choice import FeatureChoice
 from vereda_server.fields import Geometry, Id, Incoming, Name
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
@@ -21,12 +21,9 @@ from vereda_server.samples.snapshots import snapshot
 router = APIRouter(prefix="/projects/{project_id}", tags=["Classification"])
 
 
-class Classification(Incoming):
-    scene_id: Id | None = Field(default=None, description="The image to classify; or result_id.")
-    result_id: Id | None = Field(default=None, description="An image that a recipe made.")
+class Classification(FeatureChoice):
     method: Name = "forest"
     params: dict[str, Any] = Field(default_factory=dict)
-    bands: list[BandRef] | None = Field(default=None, description="Default: all.")
     area: Geometry | None = Field(default=None, description="Limits the map, not the training.")
     sample_set_id: Id | None = Field(default=None, description="Default: every training set.")
     name: Name | None = None
@@ -72,12 +69,17 @@ def assess(result_id: Id, access: Editing, body: Assessment | None = None) -> Jo
 
 def _plan(access: Access, body: Classification, outputs: tuple[str, ...]) -> Plan:
     recipe = classification_recipe(
-        body.method, body.params, body.bands or (), body.area is not None, outputs
+        body.method,
+        body.params,
+        body.feature_set(),
+        body.area is not None,
+        outputs,
+        body.layer_names(),
     )
     chosen = body.sample_set_id
     sets = [access.get(SampleSet, chosen)] if chosen else sets_for(access, "training")
     inputs = {
-        "scene": freeze(access, Binding(scene_id=body.scene_id, result_id=body.result_id)),
+        **body.images(access),
         "samples": snapshot(access, sets),
     }
     if body.area is not None:

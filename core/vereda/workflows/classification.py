@@ -6,18 +6,21 @@ from typing import Any
 from vereda.engine.recipe import Recipe, Step
 from vereda.engine.registry import find_operation, operations
 from vereda.errors import InvalidRecipe, listing
+from vereda.workflows.feature_sets import FeatureSet
 
 
 def classification_recipe(
     method: str,
     params: dict[str, Any] | None = None,
-    bands: Sequence[int | str] = (),
+    bands: Sequence[int | str] | FeatureSet = (),
     within_area: bool = False,
     outputs: Sequence[str] = ("map",),
+    layers: Sequence[str] = (),
 ) -> Recipe:
     """Inputs: `scene`, `samples` and, if `within_area`, `area`. Outputs: `map`, `areas`, `model`.
 
-    An area limits the map only: samples outside it still train the model.
+    An area limits the map only: samples outside it still train the model. `layers` name further
+    inputs, which are stacked after the bands and features.
     """
     try:
         is_classifier = find_operation(method).output_kind() == "model"
@@ -26,11 +29,8 @@ def classification_recipe(
     if not is_classifier:
         known = [name for name, found in operations().items() if found.output_kind() == "model"]
         raise InvalidRecipe(f"There is no method '{method}'. The methods are {listing(known, 20)}.")
-    steps, features = [], "scene"
-    if bands:
-        chosen = {"bands": list(bands)}
-        steps.append(Step(id="bands", op="select_bands", inputs={"image": features}, params=chosen))
-        features = "bands"
+    chosen = bands if isinstance(bands, FeatureSet) else FeatureSet(bands=tuple(bands))
+    steps, features = chosen.steps("scene", layers)
     training: dict[str, Any] = {"image": features, "samples": "samples"}
     steps.append(Step(id="model", op=method, inputs=training, params=params or {}))
     if within_area:

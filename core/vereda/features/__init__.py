@@ -1,0 +1,1 @@
+"""Layers that help a classifier, and measures of how much they help."""
