@@ -6,13 +6,15 @@ from collections.abc import Callable
 
 import typer
 
-from vereda.cli import assess, classify, recipes
+from vereda.cli import assess, classify, image_files, recipes, sample_files
 from vereda.errors import VeredaError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "classify": classify.classify,
     "assess": assess.assess,
     "run": recipes.run,
+    "image": image_files.image,
+    "samples": sample_files.samples,
     "operations": recipes.operations,
 }
 

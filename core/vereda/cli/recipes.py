@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
+from vereda.cli import sample_files
 from vereda.cli.terminal import print_notes, refuse_overwriting, working
 from vereda.errors import InvalidRecipe
 
@@ -17,6 +18,12 @@ def run(
     ] = None,
     field: Annotated[str, Option(help="The class field of every samples input.")] = "class",
     cog: Annotated[bool, Option("--cog", help="Write Cloud Optimized GeoTIFFs.")] = False,
+    layer: sample_files.Layers = None,
+    samples_crs: sample_files.SamplesCrs = None,
+    encoding: sample_files.Encoding = None,
+    xy: sample_files.Columns = None,
+    recode: sample_files.Recodes = None,
+    legend: sample_files.LegendFile = None,
 ) -> None:
     """Run a recipe, and write each of its outputs under the step's id.
 
@@ -38,8 +45,15 @@ def run(
     kinds = recipe.check_inputs(paths)
     files = output_files(recipe, output)
     refuse_overwriting(files.values(), [recipe_file, *(p for some in paths.values() for p in some)])
+    reader = sample_files.SampleReader(field, layer, samples_crs, encoding, xy, recode, legend)
+    vectors = {"samples": reader.samples, "shapes": reader.shapes}
     with working() as context:
-        inputs = {name: open_input(kinds[name], some, field) for name, some in paths.items()}
+        inputs = {
+            name: read(some[0], False)
+            if len(some) == 1 and (read := vectors.get(kinds[name]))
+            else open_input(kinds[name], some, field)
+            for name, some in paths.items()
+        }
         notes = run_recipe(recipe, inputs, files, context, cog)
     print_notes(notes)
     for written in files.values():
