@@ -1,6 +1,7 @@
 """The server's part of the `vereda` command."""
 
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated
 
 from typer import Argument, Option, Typer, echo
@@ -53,6 +54,18 @@ def token(user: Annotated[str, Argument(metavar="USER")], data: DataFolder = Non
 def migrate(data: DataFolder = None) -> None:
     """Create or upgrade the database. `serve` does this too."""
     open_site(data)
+
+
+@app.command()
+def check(data: DataFolder = None) -> None:
+    """Succeed only if the database, the broker and the data folder can be used from here."""
+    site = open_site(data, migrate=False)
+    try:
+        site.engine.connect().close()
+        site.broker.celery.connection_for_write().connect()
+        TemporaryFile(dir=site.settings.data_dir).close()
+    except Exception as error:
+        raise VeredaError(str(error)) from error
 
 
 @app.command()

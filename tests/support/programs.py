@@ -11,7 +11,7 @@ import pytest
 _PACKAGES = {
     "chromium": "chromium",
     "redis-server": "redis-server",
-    "postgis": "postgis postgresql-postgis",
+    "postgis": "postgresql postgresql-postgis",
 }
 
 

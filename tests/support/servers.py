@@ -89,12 +89,12 @@ def postgis():
 
 
 @contextmanager
-def redis(folder, port=None):
+def redis(folder, port=None, password=""):
     port, log = port or free_port(), folder / "redis.log"
     command = [require("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with running(command, log, cwd=folder):
+    with running([*command, "--requirepass", password], log, cwd=folder):
         eventually(lambda: "Ready to accept" in log.read_text())
-        yield f"redis://127.0.0.1:{port}/0"
+        yield f"redis://:{password}@127.0.0.1:{port}/0"
 
 
 @contextmanager
@@ -122,3 +122,9 @@ def vereda_server(folder, *options, environment=None, command=VEREDA):
             data=folder / "data",
             process=process,
         )
+
+
+def children(process):
+    """The ids of a process's children, on Linux."""
+    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
+    return [int(pid) for listed in lists for pid in listed.read_text().split()]

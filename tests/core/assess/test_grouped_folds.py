@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from shapely import box
 from tests.support.rasters import image_of, samples_of
 
-from vereda.assess.cross_validation import CrossValidate, grouped_folds
+from vereda.assess.cross_validation import CrossValidate
+from vereda.assess.folds import grouped_folds
 from vereda.assess.held_out import assess
 from vereda.classify.apply import classify
 from vereda.classify.forest import RandomForest

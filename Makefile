@@ -1,0 +1,63 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
+FRONTEND_SOURCES := $(shell find frontend -name node_modules -prune -o -name dist -prune -o -type f -print)
+
+.PHONY: run test test-long lint bench generated constraints system-packages
+
+## Set up, then start the embedded deployment. ARGS goes to `vereda serve`.
+run: .venv/runtime frontend/dist/index.html
+	@$(BIN)/vereda examples $(if $(DATA),--data "$(DATA)") || echo "Going on without the North Carolina example."
+	@$(BIN)/vereda serve $(if $(DATA),--data "$(DATA)") $(ARGS)
+
+test: lint frontend/dist/index.html system-packages
+	npm --prefix frontend test
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/long
+
+## Faults, installation from a wheel, and memory on a full-size scene.
+test-long: .venv/dev frontend/dist/index.html system-packages
+	$(BIN)/pytest tests/long
+
+lint: .venv/dev frontend/node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm --prefix frontend run lint
+	npm --prefix frontend run typecheck
+
+## ARGS goes to `python -m benchmarks`.
+bench: .venv/bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+## Rewrite what comes from the declarations: the workspace's API types and the operation reference.
+generated: .venv/dev frontend/node_modules/.package-lock.json
+	npm --prefix frontend run types
+	$(BIN)/python scripts/operation_reference.py > docs/operations.md
+
+constraints: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file constraints.txt
+
+system-packages:
+	@sh scripts/install-system-packages.sh
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Vereda needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/runtime: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable '.[$*]'
+	@touch $@ .venv/runtime
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	@command -v npm > /dev/null || { echo "Vereda needs Node.js 20.19 or later, with npm."; exit 1; }
+	npm --prefix frontend ci --include=dev --ignore-scripts --no-audit --no-fund
+
+frontend/dist/index.html: frontend/node_modules/.package-lock.json $(FRONTEND_SOURCES)
+	npm --prefix frontend run build

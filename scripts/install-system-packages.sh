@@ -1,0 +1,15 @@
+#!/bin/sh
+# As root on Debian, install the servers and the browser that the tests use.
+# Elsewhere do nothing: the suites that need them skip, and name the command.
+set -eu
+
+missing=""
+ls /usr/share/postgresql/*/extension/postgis.control > /dev/null 2>&1 || missing="postgresql postgresql-postgis"
+command -v redis-server > /dev/null || missing="$missing redis-server"
+command -v chromium > /dev/null || missing="$missing chromium fonts-liberation"
+
+if [ -n "$missing" ] && [ "$(id -u)" = 0 ] && [ -f /etc/debian_version ]; then
+    apt-get update -qq
+    # shellcheck disable=SC2086
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+fi

@@ -1,0 +1,24 @@
+import pytest
+from alembic import command
+from sqlalchemy import text
+
+from vereda.errors import VeredaError
+from vereda_server.database.connect import connect
+from vereda_server.database.migrate import alembic_config, migrate
+
+
+def test_the_migrations_build_what_the_models_describe(site):
+    with site.engine.connect() as connection:
+        command.check(alembic_config(connection))  # raises on any difference
+        if connection.dialect.name == "postgresql":
+            spatial = text("SELECT tablename FROM pg_indexes WHERE indexdef LIKE '%USING gist%'")
+            assert {"sample", "scene"} <= set(connection.scalars(spatial))
+
+
+def test_a_database_from_a_newer_release_is_refused(tmp_path):
+    engine = connect(f"sqlite:///{tmp_path / 'newer.sqlite'}")
+    migrate(engine)
+    with engine.begin() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = 'future'"))
+    with pytest.raises(VeredaError, match="newer release"):
+        migrate(engine)
