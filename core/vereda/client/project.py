@@ -65,8 +65,20 @@ class Project(SceneSources):
     def classes(self) -> list[dict[str, Any]]:
         return self._api.items("classes")
 
+    def import_legend(self, path: str | Path, encoding: str | None = None) -> None:
+        """Add the classes of a CSV, XLSX or QGIS style, and update those of the same name."""
+        body = {"upload_id": self._api.upload(Path(path)), "encoding": encoding}
+        self._api.run("legend/imports", body)
+
+    def download_legend(self, path: str | Path) -> Path:
+        """As .csv, or as a QGIS style, .qml."""
+        return self._api.download("legend/export", Path(path), format=Path(path).suffix[1:].lower())
+
     def results(self, kind: str | None = None) -> list[Result]:
         return [Result.at(self._api, found) for found in self._api.items("results", kind=kind)]
+
+    def result(self, result_id: int) -> Result:
+        return Result.at(self._api, self._api.get(f"results/{result_id}"))
 
     def delete(self) -> None:
         self._api.send("DELETE", "")
