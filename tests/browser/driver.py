@@ -25,6 +25,12 @@ class Workspace:
     def region(self, name):
         return self.page.get_by_role("region", name=name, exact=True)
 
+    def sign_in(self, server):
+        self.page.goto("/")
+        self.page.get_by_label("User name").fill(server.admin_name)
+        self.page.get_by_label("Password", exact=True).fill(server.admin_password)
+        self.button("Sign in").click()
+
     def step(self, title):
         self.page.get_by_role("navigation", name="Steps").get_by_role("button", name=title).click()
 

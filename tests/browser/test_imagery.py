@@ -30,7 +30,7 @@ def test_an_upload_resumes_after_a_reload(open_workspace, landscape_files, tmp_p
     offsets = []
     page.on("request", lambda sent: offsets.extend(sent.url.split("offset=")[1:]))
     workspace.upload("Add a scene", path)
-    expect(workspace.region("Scenes")).to_contain_text("1,200 × 1,200", timeout=JOB_TIMEOUT_MS)  # noqa: RUF001
+    expect(workspace.region("Scenes")).to_contain_text("2 bands", timeout=JOB_TIMEOUT_MS)
     assert offsets == ["4194304"]
 
 

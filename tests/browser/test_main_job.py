@@ -30,10 +30,7 @@ def read_matrix(page):
 
 def test_draw_classify_and_read_the_matrix(page, server, landscape_files):
     workspace = Workspace(page)
-    page.goto("/")
-    page.get_by_label("User name").fill(server.admin_name)
-    page.get_by_label("Password", exact=True).fill(server.admin_password)
-    workspace.button("Sign in").click()
+    workspace.sign_in(server)
     workspace.button("New project").click()
     page.get_by_label("Name").fill("Frontier")
     workspace.button("Create project").click()
@@ -108,7 +105,7 @@ def test_an_area_limits_the_map_and_parameters_reach_the_method(
     workspace = open_workspace("classify")
     workspace.wait_for_tiles()
     workspace.button("Parameters").click()
-    workspace.page.get_by_label("Trees").fill("7")
+    workspace.page.get_by_label("Trees", exact=True).fill("7")
     workspace.button("Draw an area").click()
     workspace.draw_polygon([workspace.from_centre(*at) for at in ((0, 0), (150, 0), (0, 150))])
     workspace.classify()

@@ -21,6 +21,7 @@ export const theme = createTheme({
   components: {
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
     Tooltip: { defaultProps: { openDelay: 300, fz: "xs", multiline: true, maw: 280 } },
+    InputWrapper: { styles: { label: { fontWeight: 500, marginBottom: 3 } } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
     Modal: { defaultProps: { centered: true, closeButtonProps: { "aria-label": "Close" } } },
     Menu: { defaultProps: { shadow: "md", position: "bottom-end" } },

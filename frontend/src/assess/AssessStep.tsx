@@ -21,7 +21,7 @@ export function AssessStep() {
   return (
     <>
       <MapPicker shown={classMap} />
-      <ErrorNote error={attempt?.error ?? null} />
+      <ErrorNote error={attempt?.error} />
       {accuracy && <Headline table={accuracy.table} />}
       {accuracy?.result.stale && !classMap.stale && (
         <Note tone="warning">

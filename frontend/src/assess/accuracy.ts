@@ -1,5 +1,4 @@
 import { api, call } from "../api/client";
-import { isAbort } from "../api/errors";
 import { useMapTable } from "../classify/results";
 import { followJob } from "../jobs/jobs";
 import { sampleQueue } from "../samples/store";
@@ -32,6 +31,6 @@ export async function assess(result_id: number, sample_set_id?: number): Promise
     ).then(followJob);
     useAttempts.setState({ [result_id]: {} });
   } catch (error) {
-    useAttempts.setState({ [result_id]: isAbort(error) ? {} : { error: error as Error } });
+    useAttempts.setState({ [result_id]: { error: error as Error } });
   }
 }

@@ -2,6 +2,7 @@ import { Anchor, Button, Group, Select, Text } from "@mantine/core";
 import { Scan } from "lucide-react";
 import { ImagePicker } from "../derived/ImagePicker";
 import { useClassifiedImage } from "../derived/sources";
+import type { Schema } from "../forms/fields";
 import { ParameterForm } from "../forms/ParameterForm";
 import { setOptions, useTrainingSet, useTrainingSets } from "../samples/sets";
 import { Disclosure } from "../ui/Disclosure";
@@ -59,6 +60,8 @@ function Method() {
   const values = params[classifier.name] ?? {};
   const setValues = (changed: typeof values) =>
     change({ params: { ...params, [classifier.name]: changed } });
+  const sharedByAll = (name: string) =>
+    classifiers.every(({ parameters }) => (parameters as Schema).properties?.[name]);
   const customised = Object.values(values).some((value) => value !== undefined);
   return (
     <Section
@@ -79,7 +82,13 @@ function Method() {
       />
       <Hint>{classifier.summary}</Hint>
       <Disclosure title="Parameters">
-        <ParameterForm operation={classifier} bands={bands} values={values} onChange={setValues} />
+        <ParameterForm
+          minor={sharedByAll}
+          operation={classifier}
+          bands={bands}
+          values={values}
+          onChange={setValues}
+        />
       </Disclosure>
     </Section>
   );

@@ -11,15 +11,19 @@ interface Props {
   operation: Operation;
   /** The input's bands, for parameters that name one. */
   bands: Band[];
+  /** Parameters to list after the others. */
+  minor?: (name: string) => boolean;
   values: Values;
   onChange: (values: Values) => void;
 }
 
 /** The form of any operation, made from its declaration. */
-export function ParameterForm({ operation, bands, values, onChange }: Props) {
+export function ParameterForm({ operation, bands, minor, values, onChange }: Props) {
+  const rank = (field: Field) => (minor?.(field.name) ? 1 : 0);
+  const fields = fieldsOf(operation.parameters as Schema).sort((a, b) => rank(a) - rank(b));
   return (
     <Stack gap="sm" key={operation.name}>
-      {fieldsOf(operation.parameters as Schema).map((field) => (
+      {fields.map((field) => (
         <Input
           key={field.name}
           field={field}

@@ -6,7 +6,7 @@ import { OperationPanel } from "../derived/OperationPanel";
 import { selectResult } from "../derived/results";
 import { currentMap, toLatLngBounds, zoomTo } from "../map/view";
 import { RegisterButton } from "../registration/RegistrationScreen";
-import { count, plural, quantity } from "../ui/format";
+import { plural, quantity } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
@@ -67,7 +67,6 @@ function SceneRow({
     scene.date,
     plural(scene.bands.length, "band"),
     `${quantity(scene.pixel_size_m)} m`,
-    `${count(scene.width)} × ${count(scene.height)}`,
   ];
   function show() {
     selectResult(undefined);

@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import { Image } from "lucide-react";
 import { Empty } from "../ui/Empty";
 import { showStep } from "../workspace/frame";
+import { useScenesQuery } from "./scenes";
 
 export function NeedsScene() {
   return (
@@ -15,5 +16,17 @@ export function NeedsScene() {
     >
       There is no imagery yet. Add a scene first.
     </Empty>
+  );
+}
+
+/** Fills the map of a project without imagery. */
+export function EmptyMap() {
+  if (useScenesQuery().data?.length !== 0) return null;
+  return (
+    <div className="map-empty">
+      <Empty icon={Image}>
+        Your imagery will appear here. Add a scene, draw samples of two classes, and press Classify.
+      </Empty>
+    </div>
   );
 }

@@ -1,15 +1,19 @@
 import { queryClient } from "../api/cache";
-import { all, api } from "../api/client";
+import { all, api, call } from "../api/client";
 import { pickedOf } from "../api/pick";
-import type { Scene } from "../api/types";
+import type { Scene, SceneChange } from "../api/types";
 import { getParam, setParams, useParam } from "../app/address";
 import { zoomTo } from "../map/view";
-import { inProject, projectKey, useProjectQuery } from "../workspace/project";
+import { inProject, projectKey, refresh, useProjectQuery } from "../workspace/project";
 
-export function useScenes(): Scene[] {
+export function useScenesQuery() {
   const queryFn = () =>
     all((query) => api.GET("/api/v1/projects/{project_id}/scenes", inProject({}, query)));
-  return useProjectQuery(["scenes"], { queryFn }).data ?? [];
+  return useProjectQuery(["scenes"], { queryFn });
+}
+
+export function useScenes(): Scene[] {
+  return useScenesQuery().data ?? [];
 }
 
 /** The scene that is shown and classified. */
@@ -31,4 +35,10 @@ export function showScene(id: number | undefined): void {
 export function zoomToScene(): void {
   const scene = getScene();
   if (scene) zoomTo(scene.bounds);
+}
+
+export async function changeScene(scene_id: number, body: SceneChange): Promise<void> {
+  const route = "/api/v1/projects/{project_id}/scenes/{scene_id}";
+  await call(api.PATCH(route, { ...inProject({ scene_id }), body }));
+  await refresh("scenes", "results");
 }

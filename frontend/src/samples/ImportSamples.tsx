@@ -49,7 +49,7 @@ export function ImportSamples() {
     <Section title="Import">
       <DropZone
         label="Import samples"
-        hint="GeoPackage, GeoJSON or zipped shapefile"
+        hint="GeoPackage, GeoJSON, shapefile"
         onFiles={read.mutate}
       />
       {outcome && (

@@ -12,7 +12,8 @@ const REACH_PX = 8;
 const CROWD = 400;
 /** Tiles are stretched between zoom levels, and stay sharp when drawn this much finer. */
 const DENSITY = 2;
-const CASING = "rgb(0 0 0 / 60%)";
+/** A sample smaller than this has no room for a tint or for dashes. */
+const SMALL_PX = 12;
 
 export interface SampleLook {
   colours: ReadonlyMap<number, string>;
@@ -119,7 +120,7 @@ export class SampleCanvas extends L.GridLayer {
         ink(context, {
           colour,
           selected,
-          solid: !shape.rings.length,
+          solid: !shape.rings.length || extent(shape) * scale < SMALL_PX,
           heldOut: this.look.heldOutSets.has(sample.set_id),
         });
       }
@@ -147,19 +148,18 @@ function ink(
   style: { colour: string; selected: boolean; solid: boolean; heldOut: boolean },
 ): void {
   const { colour, selected, solid, heldOut } = style;
-  if (!heldOut) {
-    context.globalAlpha = solid ? 1 : 0.3;
-    context.fillStyle = colour;
-    context.fill("evenodd");
-    context.globalAlpha = 1;
-  }
-  // The casing keeps an outline visible on imagery, and on a map of its own colour.
-  context.setLineDash([]);
-  context.lineWidth = selected ? 6 : 3.5;
-  context.strokeStyle = selected ? "#fff" : CASING;
-  context.stroke();
-  context.setLineDash(heldOut && !solid ? [4, 3] : []);
-  context.lineWidth = 1.75;
-  context.strokeStyle = colour;
-  context.stroke();
+  const stroke = (paint: string, width: number, dashes: number[] = []) => {
+    context.strokeStyle = paint;
+    context.lineWidth = width;
+    context.setLineDash(dashes);
+    context.stroke();
+  };
+  // A white casing keeps an outline visible on dark imagery, and on a map of its own colour.
+  if (selected) stroke("#000", 8);
+  stroke("#fff", selected ? 6 : 3.25);
+  context.globalAlpha = solid ? 1 : heldOut ? 0 : 0.3;
+  context.fillStyle = heldOut ? "#fff" : colour;
+  context.fill("evenodd");
+  context.globalAlpha = 1;
+  stroke(colour, 1.75, heldOut && !solid ? [5, 3] : []);
 }

@@ -1,10 +1,10 @@
-import { Button, Group, Kbd } from "@mantine/core";
+import { Button, Group, Stack } from "@mantine/core";
 import { Pentagon } from "lucide-react";
-import { Hint, Section } from "../ui/Section";
+import { SampleFiles } from "../sample-files/SampleFiles";
+import { Hint } from "../ui/Section";
 import { pickTool, useFrame } from "../workspace/frame";
 import { ClassList } from "./ClassList";
 import { useActiveClass } from "./classes";
-import { ImportSamples } from "./ImportSamples";
 import { SetPicker } from "./SetPicker";
 
 export function SamplesStep() {
@@ -14,7 +14,7 @@ export function SamplesStep() {
     <>
       <ClassList />
       {hasClass && (
-        <Section title="Draw">
+        <Stack gap={8}>
           <Group grow>
             {selecting ? (
               <Button
@@ -31,13 +31,12 @@ export function SamplesStep() {
             )}
           </Group>
           <Hint>
-            Several small, pure patches spread over the scene teach more than one large one.{" "}
-            <Kbd size="xs">?</Kbd> lists the keys.
+            Several small, pure patches spread over the scene teach more than one large one.
           </Hint>
-        </Section>
+        </Stack>
       )}
       <SetPicker />
-      <ImportSamples />
+      <SampleFiles />
     </>
   );
 }

@@ -25,7 +25,7 @@ export function ShareStep() {
             result={classMap}
             format="zip"
             title="Map for QGIS"
-            hint="GeoTIFF with class names and colours, zipped"
+            hint="Zip with class names and colours"
           />
           <DownloadLink
             result={classMap}

@@ -1,6 +1,7 @@
 import { Alert, Stack, Text } from "@mantine/core";
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { isAbort } from "../api/errors";
 
 const tones = {
   info: { color: "gray", icon: Info, role: "note" },
@@ -43,6 +44,7 @@ export function Notes({ notes }: { notes?: string[] }) {
   );
 }
 
-export function ErrorNote({ error }: { error: Error | null }) {
-  return error && <Note tone="error">{error.message}</Note>;
+/** Shows a failure; a cancellation is none. */
+export function ErrorNote({ error }: { error: Error | null | undefined }) {
+  return error && !isAbort(error) && <Note tone="error">{error.message}</Note>;
 }

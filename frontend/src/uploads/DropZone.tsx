@@ -1,8 +1,10 @@
-import { Anchor, FileButton, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Anchor, FileButton, Group, Text, UnstyledButton } from "@mantine/core";
 import { Upload } from "lucide-react";
 import { useRef, useState } from "react";
 import { Note } from "../ui/Notes";
+import { showError } from "../ui/notify";
 import { Hint } from "../ui/Section";
+import { droppedFiles } from "./dropped";
 import { forgetUploads, useUnfinished, useUploads } from "./upload";
 
 interface Props {
@@ -34,16 +36,18 @@ export function DropZone({ label, hint, onFiles }: Props) {
           onDrop={(event) => {
             event.preventDefault();
             setOver(false);
-            take([...event.dataTransfer.files]);
+            droppedFiles(event.dataTransfer).then(take, showError);
           }}
         >
-          <Stack align="center" gap={4}>
+          <Group gap="sm" wrap="nowrap">
             <Upload size={18} color="var(--accent)" />
-            <Text size="sm" fw={500}>
-              {label}
-            </Text>
-            <Hint>{hint}</Hint>
-          </Stack>
+            <div>
+              <Text size="sm" fw={500}>
+                {label}
+              </Text>
+              <Hint>{hint}</Hint>
+            </div>
+          </Group>
         </UnstyledButton>
       )}
     </FileButton>

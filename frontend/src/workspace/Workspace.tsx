@@ -7,6 +7,7 @@ import type { Project } from "../api/types";
 import { Page } from "../app/Page";
 import { TopBar } from "../app/TopBar";
 import { showNewMap } from "../classify/run";
+import { EmptyMap } from "../imagery/NeedsScene";
 import { JobTray } from "../jobs/JobTray";
 import { adoptActiveJobs } from "../jobs/jobs";
 import { LayerList, Layers } from "../map/Layers";
@@ -70,6 +71,7 @@ function OpenWorkspace({ project }: { project: Project }) {
       <main className="workspace-body">
         <StepPanel />
         <MapView>
+          <EmptyMap />
           <Layers layers={layers} />
           <div className="map-top">
             <Toolbar />

@@ -25,7 +25,7 @@ export const steps: [Step, ...Step[]] = [
   {
     id: "samples",
     title: "Samples",
-    summary: "Name the classes and draw examples of each.",
+    summary: "Name the classes and draw examples.",
     icon: PenTool,
     Body: SamplesStep,
     useDone: () => useTrainedClassCount() >= 2,
@@ -40,7 +40,7 @@ export const steps: [Step, ...Step[]] = [
   {
     id: "classify",
     title: "Classify",
-    summary: "Learn from the samples and map the scene.",
+    summary: "Turn the samples into a map.",
     icon: Sparkles,
     Body: ClassifyStep,
     Footer: ClassifyButton,
