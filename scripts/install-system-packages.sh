@@ -1,11 +1,13 @@
 #!/bin/sh
-# As root on Debian, install the servers and the browser that the tests use.
+# As root on Debian, install the servers, the browser and the tools that the tests use.
 # Elsewhere do nothing: the suites that need them skip, and name the command.
 set -eu
 
 missing=""
 ls /usr/share/postgresql/*/extension/postgis.control > /dev/null 2>&1 || missing="postgresql postgresql-postgis"
-command -v redis-server > /dev/null || missing="$missing redis-server"
+for program in redis-server curl jq; do
+    command -v $program > /dev/null || missing="$missing $program"
+done
 command -v chromium > /dev/null || missing="$missing chromium fonts-liberation"
 
 if [ -n "$missing" ] && [ "$(id -u)" = 0 ] && [ -f /etc/debian_version ]; then

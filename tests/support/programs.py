@@ -8,11 +8,7 @@ from pathlib import Path
 
 import pytest
 
-_PACKAGES = {
-    "chromium": "chromium",
-    "redis-server": "redis-server",
-    "postgis": "postgresql postgresql-postgis",
-}
+_PACKAGES = {"postgis": "postgresql postgresql-postgis"}
 
 
 def find(name):
@@ -28,7 +24,7 @@ def require(name):
     if found := find(name):
         return found
     stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-    return stop(f"{name} is missing: sudo apt-get install {_PACKAGES[name]}")
+    return stop(f"{name} is missing: sudo apt-get install {_PACKAGES.get(name, name)}")
 
 
 def free_port():
