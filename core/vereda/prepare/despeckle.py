@@ -89,6 +89,12 @@ class Despeckle(Operation):
         ]
 
 
+def radar_scale(plane: Raster, context: Context) -> Scale | None:
+    """What the values of a one-band raster are, or None if it is not radar."""
+    band = plane.bands[0]
+    return (_stated_scale(band) or _guess_scale(plane, context, 1)) if _is_radar(band) else None
+
+
 def _is_radar(band: Band) -> bool:
     return band.role in _POLARISATIONS or _stated_scale(band) is not None
 
