@@ -13,7 +13,7 @@ from vereda.formats.metadata import Groups, damaged, read_mtl
 from vereda.formats.products import BandFile, Product
 from vereda.formats.sensors import ETM, MSS, OLI, TM
 
-MTL_NAME = re.compile(r"(?:(.*)[_.-])?MTL\.(txt|xml|json)", re.IGNORECASE)
+MTL_NAME = re.compile(r"(?:(.*)[_.-])?MTL(?: ?\(\d+\))?\.(txt|xml|json)", re.IGNORECASE)
 _FILE_NAME = re.compile(
     r"(?P<id>L(?P<sensor>[COTEM])(?:0(?P<number>\d)_L[12]\w\w_\d{6}_(?P<date>\d{8})_\d{8}_"
     r"(?P<collection>0[12])_\w\w|(?P<old_number>\d)\d{6}(?P<day>\d{7})[A-Z]{3}\d\d))"

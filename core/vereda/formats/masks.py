@@ -25,7 +25,9 @@ def usable(stored: Raster) -> Raster:
         )
     for number, quality in enumerate(bands, 1):
         if quality.masks and quality.flags is not None and quality.role == "quality":
-            affected = [band.role != "quality" and band.date == quality.date for band in bands]
+            affected = [
+                band.role != "quality" and quality.date in (None, band.date) for band in bands
+            ]
             image = hidden(
                 image, stored.select([number]), partial(_obscured, quality.flags), affected
             )

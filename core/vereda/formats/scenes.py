@@ -47,7 +47,7 @@ def product_scenes(product: Product) -> list[SceneFiles]:
     """The product's multispectral scene, then its panchromatic one if it has that band."""
     pan = tuple(entry.path for entry in product.files if entry.band.role == "pan")
     rest = tuple(entry.path for entry in product.files if entry.band.role != "pan")
-    scenes = [SceneFiles(f"{product.name} pan", pan, is_pan=True)] if pan else []
+    scenes = [SceneFiles(f"Pan of {product.name}", pan, is_pan=True)] if pan else []
     if any(entry.band.role not in ("pan", "quality") for entry in product.files):
         notes = []
         if product.missing:

@@ -10,18 +10,17 @@ from vereda.engine import (
     Array,
     Band,
     BandRef,
-    Block,
     Context,
     Image,
     Legend,
     Operation,
     Raster,
     RasterInfo,
-    Window,
     local,
 )
 from vereda.engine.warp import warp
 from vereda.errors import UnsuitableInput, listing
+from vereda.formats.masks import hidden
 
 ClassRef = Annotated[int | str, WithJsonSchema({"type": "string", "format": "class"})]
 """A class's name or code."""
@@ -31,7 +30,7 @@ def hide(image: Raster, layer: Raster, unwanted: Callable[[Array], Array]) -> Ra
     """The image with gaps where `unwanted(values)` holds for a one-band layer, or it has a gap."""
     flags = RasterInfo(layer.grid, (Band(name="hidden"),), np.dtype("uint8"), nodata=1)
     shown = local(lambda block: unwanted(block.values[0]), layer, info=flags)
-    return _Hidden(image, warp(shown, image.grid))
+    return hidden(image, warp(shown, image.grid), lambda block: ~block.valid)
 
 
 def class_codes(legend: Legend | None, classes: Sequence[int | str]) -> list[int]:
@@ -91,19 +90,3 @@ class ApplyMask(Operation):
             )
         band = 1 if self.mask_band is None else self.mask_band
         return apply_mask(image, mask.select([band]), self.classes, self.invert)
-
-
-class _Hidden(Raster):
-    def __init__(self, source: Raster, shown: Raster) -> None:
-        self._source, self._shown = source, shown
-        self.info, self.striped = source.info, source.striped
-
-    def _read(self, window: Window) -> Block:
-        block = self._source.read(window)
-        return Block(block.values, block.band_valid & self._shown.read(window).valid, window)
-
-    def _select(self, indexes: list[int]) -> Raster:
-        return _Hidden(self._source._select(indexes), self._shown)
-
-    def coarser(self, factor: int) -> Raster:
-        return _Hidden(self._source.coarser(factor), self._shown.coarser(factor))

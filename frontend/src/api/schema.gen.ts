@@ -1239,6 +1239,26 @@ export interface components {
             /** Left Out Px */
             left_out_px: number | null;
         };
+        /** FusionQuality */
+        FusionQuality: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "fusion_quality";
+            /** Ratio */
+            ratio: number;
+            /**
+             * Methods
+             * @description Plain resampling comes first.
+             */
+            methods: components["schemas"]["MethodQuality"][];
+        };
         /**
          * Geometry
          * @description GeoJSON, in longitude and latitude.
@@ -1454,6 +1474,15 @@ export interface components {
             started_at: string | null;
             /** Finished At */
             finished_at: string | null;
+        };
+        /** MethodQuality */
+        MethodQuality: {
+            /** Method */
+            method: ("wavelet" | "pca" | "ihs" | "hpf" | "ehlers") | "resampling";
+            /** @description Both inputs degraded, then fused, against the image: is the detail right? */
+            synthesis: components["schemas"]["Scores"] | null;
+            /** @description The fusion degraded again, against the image: are the colours kept? */
+            consistency: components["schemas"]["Scores"];
         };
         /** NewToken */
         NewToken: {
@@ -1803,7 +1832,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["FusionQuality"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -2059,6 +2088,27 @@ export interface components {
             sensors: {
                 [key: string]: string;
             };
+        };
+        /**
+         * Scores
+         * @description A score is null where it is undefined.
+         */
+        Scores: {
+            /**
+             * Ergas
+             * @description Relative error. 0 is ideal, and below 3 is good.
+             */
+            ergas: number | null;
+            /**
+             * Sam Degrees
+             * @description The mean angle between spectra. 0 is ideal.
+             */
+            sam_degrees: number | null;
+            /**
+             * Q
+             * @description Local likeness in 8 x 8 windows. 1 is ideal.
+             */
+            q: number | null;
         };
         /**
          * SeparabilityTable

@@ -3,8 +3,8 @@ import { useMutation } from "@tanstack/react-query";
 import type { Band, Scene } from "../api/types";
 import { Hint, Section } from "../ui/Section";
 import { ROLES } from "./bands";
-import { changeScene } from "./SceneDialog";
-import { getScene } from "./scenes";
+import { useSceneSources } from "./importing";
+import { changeScene, getScene } from "./scenes";
 
 export function BandList({ scene }: { scene: Scene }) {
   const assign = useMutation({
@@ -15,11 +15,26 @@ export function BandList({ scene }: { scene: Scene }) {
       return changeScene(id, { bands: bands.with(index, { ...bands[index], role } as Band) });
     },
   });
+  const sensors = useSceneSources()?.sensors;
+  const preset = useMutation({
+    scope: { id: "bands" },
+    mutationFn: (sensor: string | null) => changeScene(scene.id, { sensor }),
+  });
   const options = Object.entries(ROLES).map(([value, label]) => ({ value, label }));
   return (
     <Section title="Bands">
       {scene.bands.every((band) => !band.role) && (
         <Hint>Say which band is which to get colour presets. Classifying works without.</Hint>
+      )}
+      {sensors && (
+        <Select
+          size="xs"
+          aria-label="Sensor preset"
+          placeholder="Fill in the roles for a sensor"
+          data={Object.entries(sensors).map(([value, label]) => ({ value, label }))}
+          value={null}
+          onChange={(sensor) => preset.mutate(sensor)}
+        />
       )}
       <Stack gap={4}>
         {scene.bands.map((band, index) => (

@@ -201,12 +201,12 @@ def test_the_three_spellings_of_a_real_mtl_agree():
 
 def test_a_real_drop_of_two_products_and_a_dem(tmp_path):
     scenes = read_scenes(sorted(real_data("marburg-pan").iterdir()), tmp_path, ImportOptions())
-    shapes = [(name[-3:], len(image.bands), image.grid.width) for name, image in scenes]
+    shapes = [(name[:3], len(image.bands), image.grid.width) for name, image in scenes]
     assert shapes == [
-        ("_T1", 11, 41),
-        ("pan", 1, 82),
-        ("_T1", 9, 41),
-        ("pan", 1, 82),
+        ("LC0", 11, 41),
+        ("Pan", 1, 82),
+        ("LE0", 9, 41),
+        ("Pan", 1, 82),
         ("DEM", 1, 41),
     ]
     assert roles(scenes[2][1])[5:7] == ["thermal", "swir2"]
