@@ -1,7 +1,11 @@
+from typing import Any
+
+from typing import Any
+
 from pydantic import Field
 
 from vereda.classify.classifier import Classifier, Predictor, Training
-from vereda.engine import Context
+from vereda.engine import Array, Context
 from vereda.engine.values import Arrays
 
 
@@ -25,10 +29,21 @@ class RandomForest(Classifier):
         "trains faster and draws smoother class boundaries.",
     )
 
-    def fit(self, training: Training, context: Context) -> Arrays:
-        from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+    def candidates(self) -> list[dict[str, Any]]:
+        return [
+            {"extra_trees": extra, "min_leaf_pixels": pixels}
+            for extra in (False, True)
+            for pixels in (1, 3, 10)
+        ]
 
+    def fit(self, training: Training, context: Context) -> Arrays:
         from vereda.classify.trees import flatten
+
+        return flatten(self.grow(training.features, training.labels, context).estimators_)
+
+    def grow(self, features: Array, labels: Array, context: Context) -> Any:
+        """scikit-learn's forest, fitted to (feature, row)."""
+        from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
         forest = (ExtraTreesClassifier if self.extra_trees else RandomForestClassifier)(
             min_samples_leaf=self.min_leaf_pixels,
@@ -37,12 +52,12 @@ class RandomForest(Classifier):
             warm_start=True,
         )
         # Batches of about a second give progress and a chance to cancel, and the same trees.
-        batch = context.threads * max(1, 500_000 // len(training.labels))
+        batch = context.threads * max(1, 500_000 // len(labels))
         for grown in range(0, self.trees, batch):
             forest.set_params(n_estimators=min(grown + batch, self.trees))
-            forest.fit(training.features.T, training.labels)
+            forest.fit(features.T, labels, training.weights)
             context.progress(len(forest.estimators_) / self.trees)
-        return flatten(forest.estimators_)
+        return forest
 
     def predictor(self, arrays: Arrays) -> Predictor:
         from vereda.classify.trees import Ensemble
