@@ -12,7 +12,7 @@ from vereda.errors import VeredaError
 from vereda_server.problems import DISK_FULL
 from vereda_server.site import Site
 from vereda_worker.handlers.recipes import run_plan
-from vereda_worker.handlers.samples import import_samples, inspect_sample_file
+from vereda_worker.handlers.samples import import_legend, import_samples, inspect_sample_file
 from vereda_worker.handlers.scenes import import_scene, import_server_files, import_stac_item
 from vereda_worker.run import Run, Superseded
 
@@ -25,6 +25,7 @@ _HANDLERS: list[Callable[[Run, Any], None]] = [
     import_stac_item,
     inspect_sample_file,
     import_samples,
+    import_legend,
 ]
 _BY_KIND = {
     (request := get_type_hints(handler)["request"]).kind: (request, handler)

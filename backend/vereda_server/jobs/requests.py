@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from vereda_server.fields import Id, Incoming, Name, Prose
+from vereda_server.fields import Id, Incoming, Prose
 from vereda_server.jobs.broker import Queue
 from vereda_server.plans import Plan
 
@@ -32,21 +32,3 @@ class RunPlan(JobRequest):
 class ReadUploads(JobRequest):
     upload_ids: list[Id] = Field(min_length=1, max_length=2000)
     crs: Prose | None = Field(default=None, description="For files that name none: EPSG:32722.")
-
-
-class InspectSampleFile(ReadUploads):
-    kind = "inspect_sample_file"
-
-    @property
-    def queue(self) -> Queue:
-        return "quick"
-
-
-class SampleImport(ReadUploads):
-    field: Name = Field(default="class", description="Its values are class names or codes.")
-
-
-class ImportSamples(SampleImport):
-    kind = "import_samples"
-
-    set_id: int

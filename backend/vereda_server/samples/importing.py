@@ -1,14 +1,15 @@
-"""Add many samples at once."""
+"""Add many samples, or a legend, at once."""
 
 import numpy as np
 import shapely
-from sqlalchemy import insert
+from pydantic import ValidationError
+from sqlalchemy import insert, update
 from sqlalchemy.orm import Session
 
-from vereda.engine import Samples
+from vereda.engine import Legend, Samples
 from vereda.engine.grid import WGS84
-from vereda.errors import UnsuitableInput
-from vereda_server.models import Sample, SampleSet
+from vereda.errors import UnsuitableInput, explain
+from vereda_server.models import LegendEntry, Sample, SampleSet
 from vereda_server.projects import ProjectLegend, begin_change
 from vereda_server.samples.editing import located
 
@@ -38,3 +39,32 @@ def add_samples(session: Session, into: SampleSet, samples: Samples, author_id: 
         pairs = zip(geometries[part], samples.codes[part].tolist(), strict=True)
         rows = [shared | located(shape) | {"class_id": class_ids[code]} for shape, code in pairs]
         session.execute(insert(Sample), rows)
+
+
+def merge_legend(session: Session, project_id: int, incoming: Legend) -> None:
+    """Add new classes. One of the same name, or still named by its code, takes the new entry."""
+    change = begin_change(session, project_id)
+    # Results keep their own legend, so a change to this one makes them stale.
+    session.execute(update(SampleSet).filter_by(project_id=project_id).values(revision=change))
+    classes = ProjectLegend(session, project_id)
+    rows: dict[int, LegendEntry] = {}
+    for row in sorted(classes.by_id.values(), key=lambda row: row.name == str(row.code)):
+        entry = incoming.find(row.code if row.name == str(row.code) else row.name)
+        if entry is not None and entry.code not in rows:
+            rows[entry.code] = row
+        elif rival := incoming.find(row.code):
+            raise UnsuitableInput(
+                f"The file gives the code {row.code} to '{rival.name}', and the project to "
+                f"'{row.name}'. Rename that class if they are one, or else change its code."
+            )
+    for entry in incoming.classes:
+        row = rows.get(entry.code) or classes.add(entry.model_copy(update={"parent": None}))
+        row.code, row.name, row.colour = entry.code, entry.name, entry.colour
+        rows[entry.code] = row
+    for entry in incoming.classes:
+        if entry.parent is not None:  # a style names no parents, and so leaves them alone
+            rows[entry.code].parent_id = rows[entry.parent].id
+    try:
+        Legend.model_validate(classes.legend)
+    except ValidationError as error:
+        raise UnsuitableInput(f"With that legend, {explain(error.errors())}.") from error

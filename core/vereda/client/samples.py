@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -17,13 +18,22 @@ class SampleSet(Resource):
     def create(cls, api: Connection, name: str, purpose: str) -> "SampleSet":
         return cls.at(api, api.send("POST", "sample-sets", {"name": name, "purpose": purpose}))
 
-    def add(self, path: str | Path, field: str = "class", crs: str | None = None) -> "SampleSet":
-        """Import a file's features. Returns the set as it now is."""
+    def add(self, path: str | Path, field: str = "class", **options: Any) -> "SampleSet":
+        """Import a file's features. Returns the set as it now is.
+
+        The options are `layers`, `crs`, `encoding`, a table's columns `x` and `y`, and `mapping`,
+        from a value of the field to a class's code or name, or to None to leave it out.
+        """
         uploads = [self._api.upload(part) for part in _with_sidecars(Path(path))]
-        body = {"upload_ids": uploads, "field": field, "crs": crs}
+        body = {"upload_ids": uploads, "field": field} | options
         outcome = self._api.run(f"sample-sets/{self.id}/imports", body)["outcome"]
         count = self.sample_count + outcome["imported"]
         return self.model_copy(update={"sample_count": count, "notes": outcome["notes"]})
+
+    def download(self, path: str | Path, like: Resource | None = None) -> Path:
+        """The suffix picks the format. A .tif is a class raster on the grid of the scene `like`."""
+        query = {"format": Path(path).suffix[1:].lower()} | ({"scene_id": like.id} if like else {})
+        return self._api.download(f"sample-sets/{self.id}/export", Path(path), **query)
 
     def features(self) -> list[dict[str, object]]:
         """The samples as GeoJSON features."""

@@ -51,7 +51,9 @@ def read_legend(path: Path, encoding: str | None = None) -> Legend:
     for entry, stated in zip(entries, codes, strict=True):
         code = next(spare) if stated is None else stated
         try:
-            made = LegendClass(code=code, name=entry.name or str(code), colour=_colour(entry))
+            made = LegendClass(
+                code=code, name=" ".join(entry.name.split()) or str(code), colour=_colour(entry)
+            )
         except ValidationError as error:
             raise UnsuitableInput(f"{entry.where}: {explain(error.errors())}.") from error
         if twin := classes.get(code) or classes.get(name_key(made.name)):

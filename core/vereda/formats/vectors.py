@@ -55,6 +55,10 @@ class Features(Shapes):
         """A field's values as class codes or names. The field's letter case does not matter."""
         values = [str(v) if v is not None and v == v else "" for v in self._field(field).tolist()]
         known = {value: as_label(value) for value in set(values)}
+        # Names that differ only in letter case take one spelling, whatever the file's order.
+        names = sorted((label for label in known.values() if isinstance(label, str)), reverse=True)
+        spellings = {name_key(name): name for name in names}
+        known |= {v: spellings[name_key(n)] for v, n in known.items() if isinstance(n, str)}
         return [known[value] for value in values]
 
     def samples(

@@ -362,7 +362,10 @@ export interface paths {
         put?: never;
         /**
          * Inspect Sample File
-         * @description Look into an uploaded file. The job's outcome lists its fields and their values.
+         * @description Look into uploaded files.
+         *
+         *     The job's outcome has their `layers`, `fields` with values, some `geometries`, and `notes`. Its
+         *     `question`, if there is one, names the option to give before importing.
          */
         post: operations["inspect_sample_file"];
         delete?: never;
@@ -382,9 +385,66 @@ export interface paths {
         put?: never;
         /**
          * Import Samples
-         * @description Add a file's features to a set. Classes are matched to the legend, or added to it.
+         * @description Add a file's features to a set. The outcome's `notes` list what was repaired or left out.
          */
         post: operations["import_samples"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/sample-sets/{set_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Samples
+         * @description A zip holds shapefiles. A tif is a class raster on the grid of `scene_id`.
+         */
+        get: operations["export_samples"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/legend/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Legend
+         * @description Read a CSV, XLSX or QGIS style. Classes of the same name take its codes and colours.
+         */
+        post: operations["import_legend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/legend/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Legend */
+        get: operations["export_legend"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1218,6 +1278,29 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** FeatureRanking */
+        FeatureRanking: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "feature_ranking";
+            /**
+             * Alone
+             * @description Each feature by itself, the best first.
+             */
+            alone: components["schemas"]["RankedFeature"][];
+            /**
+             * Together
+             * @description Each adds the most to those before it, and is scored with them.
+             */
+            together: components["schemas"]["RankedFeature"][];
+        };
         /** FittedPoint */
         FittedPoint: {
             /** Image */
@@ -1280,6 +1363,16 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** ImportLegend */
+        ImportLegend: {
+            /** Upload Id */
+            upload_id: number;
+            /**
+             * Encoding
+             * @description Of a CSV file or shapefile, such as cp1251.
+             */
+            encoding?: string | null;
         };
         /**
          * ImportScene
@@ -1422,15 +1515,69 @@ export interface components {
              */
             bounds: number[];
         };
+        /**
+         * Importances
+         * @description The most important feature first.
+         */
+        Importances: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "feature_importance";
+            /** Features */
+            features: components["schemas"]["ImportantFeature"][];
+        };
+        /** ImportantFeature */
+        ImportantFeature: {
+            /**
+             * Band
+             * @description Its number in the image.
+             */
+            band: number;
+            /** Name */
+            name: string;
+            /**
+             * Importance
+             * @description Its share of the forest's decrease in impurity.
+             */
+            importance: number;
+        };
         /** InspectSampleFile */
         InspectSampleFile: {
-            /** Upload Ids */
-            upload_ids: number[];
+            /**
+             * Layers
+             * @description Layers, sheets or files to read. Several are joined, with a field 'layer'.
+             * @default []
+             */
+            layers?: string[];
             /**
              * Crs
-             * @description For files that name none: EPSG:32722.
+             * @description An EPSG code or WKT, in place of the file's.
              */
             crs?: string | null;
+            /**
+             * Encoding
+             * @description Of a CSV file or shapefile, such as cp1251.
+             */
+            encoding?: string | null;
+            /**
+             * X
+             * @description A table's longitude or easting column.
+             */
+            x?: string | null;
+            /**
+             * Y
+             * @description A table's latitude or northing column.
+             */
+            y?: string | null;
+            /** Upload Ids */
+            upload_ids: number[];
         };
         /** Job */
         Job: {
@@ -1725,6 +1872,50 @@ export interface components {
              */
             description?: string;
         };
+        /** RankedFeature */
+        RankedFeature: {
+            /**
+             * Band
+             * @description Its number in the image.
+             */
+            band: number;
+            /** Name */
+            name: string;
+            /**
+             * Transformed Divergence
+             * @description The mean over pairs of classes, to 2000.
+             */
+            transformed_divergence: number;
+        };
+        /** RankedTexture */
+        RankedTexture: {
+            /** Name */
+            name: string;
+            /**
+             * Band
+             * @description Its number in the image.
+             */
+            band: number;
+            /**
+             * Measure
+             * @enum {string}
+             */
+            measure: "mean" | "variance" | "homogeneity" | "contrast" | "dissimilarity" | "entropy" | "second_moment" | "correlation";
+            /** Window */
+            window: number;
+            /** Levels */
+            levels: number;
+            /**
+             * Transformed Divergence
+             * @description The mean over pairs of classes, to 2000.
+             */
+            transformed_divergence: number;
+            /**
+             * Thumbnail
+             * @description A PNG, as a data URL.
+             */
+            thumbnail?: string | null;
+        };
         /** Recipe */
         Recipe: {
             /**
@@ -1832,7 +2023,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["FusionQuality"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["TextureRanking"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -1905,19 +2096,48 @@ export interface components {
         };
         /** SampleImport */
         SampleImport: {
-            /** Upload Ids */
-            upload_ids: number[];
+            /**
+             * Layers
+             * @description Layers, sheets or files to read. Several are joined, with a field 'layer'.
+             * @default []
+             */
+            layers?: string[];
             /**
              * Crs
-             * @description For files that name none: EPSG:32722.
+             * @description An EPSG code or WKT, in place of the file's.
              */
             crs?: string | null;
+            /**
+             * Encoding
+             * @description Of a CSV file or shapefile, such as cp1251.
+             */
+            encoding?: string | null;
+            /**
+             * X
+             * @description A table's longitude or easting column.
+             */
+            x?: string | null;
+            /**
+             * Y
+             * @description A table's latitude or northing column.
+             */
+            y?: string | null;
+            /** Upload Ids */
+            upload_ids: number[];
             /**
              * Field
              * @description Its values are class names or codes.
              * @default class
              */
             field?: string;
+            /**
+             * Mapping
+             * @description From a value to a class's code or name, or to null to leave it out. Other values are matched to the legend, or added to it.
+             * @default {}
+             */
+            mapping?: {
+                [key: string]: number | string | null;
+            };
         };
         /** SampleProperties */
         SampleProperties: {
@@ -2227,6 +2447,48 @@ export interface components {
             low: number[];
             /** High */
             high: number[];
+        };
+        /** TextureCombination */
+        TextureCombination: {
+            /**
+             * Textures
+             * @description Positions in the ranking's textures, from 0.
+             */
+            textures: number[];
+            /** Transformed Divergence */
+            transformed_divergence: number;
+            /**
+             * Score
+             * @description The summed deviations over the summed correlations.
+             */
+            score: number;
+        };
+        /**
+         * TextureRanking
+         * @description The shortlisted textures and their combinations, each with the best first.
+         */
+        TextureRanking: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "texture_ranking";
+            /** Candidates */
+            candidates: number;
+            /**
+             * Baseline
+             * @description The mean transformed divergence without texture.
+             */
+            baseline: number | null;
+            /** Textures */
+            textures: components["schemas"]["RankedTexture"][];
+            /** Combinations */
+            combinations: components["schemas"]["TextureCombination"][];
         };
         /** TileJson */
         TileJson: {
@@ -3304,6 +3566,105 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Job"];
                 };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_samples: {
+        parameters: {
+            query?: {
+                format?: "gpkg" | "zip" | "geojson" | "kml" | "kmz" | "gpx" | "csv" | "xlsx" | "tif";
+                scene_id?: number | null;
+            };
+            header?: never;
+            path: {
+                set_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_legend: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportLegend"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_legend: {
+        parameters: {
+            query?: {
+                format?: "csv" | "qml";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An RFC 9457 problem document */
             "4XX": {

@@ -43,6 +43,8 @@ SAVED = {
     "quoted commas": 'lon,lat,class\n"-55,5","-11,25",Água\n"-55,125","-11,75",forest\n',
     "minutes": "lon;lat;class\n55°30'W;11°15'00\"S;Água\nO 55 7 30;S 11º45,0';forest\n",
     "minus signs": CLEAN.replace("-", "\u2212"),
+    "sums": CLEAN + "-110.625,-23,Total\n",
+    "full-width digits": CLEAN.replace("-55.5", "\uff0d\uff15\uff15\uff0e\uff15"),
     "footer": CLEAN + "Total,2,\n",
     "well-known text": "WKT,class\nPOINT Z (-55.5 -11.25 9),Água\nPOINT(-55.125 -11.75),forest\n",
 }

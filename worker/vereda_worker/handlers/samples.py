@@ -1,41 +1,40 @@
-from collections import Counter
-
-from vereda.engine.grid import crs_name
 from vereda.errors import UnsuitableInput
-from vereda.formats.crs import parse_crs
-from vereda.formats.vectors import Features, read_features
-from vereda_server.jobs.requests import ImportSamples, InspectSampleFile, ReadUploads
+from vereda.formats.features.preview import preview
+from vereda.formats.legends import read_legend
+from vereda.formats.vectors import read_features
+from vereda_server.jobs.sample_requests import ImportLegend, ImportSamples, InspectSampleFile
 from vereda_server.models import SampleSet
 from vereda_server.projects import ProjectLegend, begin_change
-from vereda_server.samples.importing import add_samples
+from vereda_server.samples.importing import add_samples, merge_legend
 from vereda_worker.run import Run
-
-_VALUES_SHOWN = 200
 
 
 def inspect_sample_file(run: Run, request: InspectSampleFile) -> None:
-    features, fields = _read(run, request), []
-    for name in features.fields:
-        counts = Counter(label for label in features.labels(name) if label is not None)
-        values = [{"value": v, "count": n} for v, n in counts.most_common(_VALUES_SHOWN)]
-        fields.append({"name": name, "values": values, "distinct": len(counts)})
+    with run.site.session() as session:
+        legend = ProjectLegend(session, run.job.project_id).legend
+    with run.uploads(request.upload_ids) as paths:
+        shown = preview(paths, request.options, legend)
     with run.finishing():
-        crs = crs_name(features.crs) if features.crs else None
-        run.outcome = {"count": len(features), "crs": crs, "fields": fields}
+        run.outcome = shown.model_dump(mode="json")
 
 
 def import_samples(run: Run, request: ImportSamples) -> None:
-    features = _read(run, request)
+    with run.uploads(request.upload_ids) as paths:
+        features = read_features(paths, options=request.options).on_earth()
     with run.finishing(request.upload_ids) as session:
         begin_change(session, run.job.project_id)  # the legend must hold still from here on
         into = session.get_one(SampleSet, request.set_id)
         if into.deleted_at is not None:
             raise UnsuitableInput(f"The set {into.name} has been deleted. Import into another.")
-        samples = features.samples(request.field, ProjectLegend(session, into.project_id).legend)
+        legend = ProjectLegend(session, into.project_id).legend
+        samples = features.samples(request.field, legend, request.mapping)
         add_samples(session, into, samples, run.job.user_id)
         run.outcome = {"imported": len(samples), "notes": list(samples.notes)}
 
 
-def _read(run: Run, request: ReadUploads) -> Features:
-    with run.uploads(request.upload_ids) as paths:
-        return read_features(paths, crs=parse_crs(request.crs) if request.crs else None)
+def import_legend(run: Run, request: ImportLegend) -> None:
+    with run.uploads([request.upload_id]) as [path]:
+        legend = read_legend(path, request.encoding)
+    with run.finishing([request.upload_id]) as session:
+        merge_legend(session, run.job.project_id, legend)
+        run.outcome = {"imported": len(legend.classes)}

@@ -10,7 +10,10 @@ _ANGLE = re.compile(
     r"[ °º'\"\u2019\u201d\u2032\u2033]{0,3}([NSEWOL]?)"
 )
 _NEGATIVE = ("-", "S", "W", "O")  # O is west, and L east, in Portuguese and Spanish
-_SPACERS = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " "})
+_PLAIN_FORMS = str.maketrans(
+    {"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " "}
+)
+_PLAIN_FORMS |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # full-width forms
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[, '\u2019]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[. '\u2019]\d{3})+(?:,\d*)?"),
@@ -20,7 +23,7 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 def degrees(text: str) -> float:
     """An angle, or NaN. No angle reaches a thousand, so a comma is a decimal mark."""
-    text = text.translate(_SPACERS)
+    text = text.translate(_PLAIN_FORMS)
     if not math.isnan(plain := _float(text.replace(",", "."))) and text[-1:].isdigit():
         return plain
     if not (found := _ANGLE.fullmatch(text.upper())):
@@ -35,7 +38,7 @@ def degrees(text: str) -> float:
 
 def distance(text: str, decimal_mark: str | None = None) -> float:
     """An easting or northing, which may have its thousands marked, or NaN."""
-    text = text.translate(_SPACERS)
+    text = text.translate(_PLAIN_FORMS)
     for mark in decimal_mark or "" if reads_either_way(text) else ".,":
         if _GROUPED[mark].fullmatch(text):
             return float(re.sub(rf"[^-\d{mark}]", "", text).replace(",", "."))
@@ -44,7 +47,7 @@ def distance(text: str, decimal_mark: str | None = None) -> float:
 
 def reads_either_way(text: str) -> bool:
     """Whether a number such as 500,123 could have a decimal mark or a thousands mark."""
-    return _EITHER_WAY.fullmatch(text.translate(_SPACERS)) is not None
+    return _EITHER_WAY.fullmatch(text.translate(_PLAIN_FORMS)) is not None
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:

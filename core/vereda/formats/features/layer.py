@@ -3,10 +3,10 @@
 import codecs
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field
 from rasterio.crs import CRS
 
 from vereda.engine.bands import Frozen
@@ -22,6 +22,20 @@ MAX_FILE_BYTES = 1_000_000_000
 NAME_FIELD, CODE_FIELD, COLOUR_FIELD = "class", "class_code", "colour"
 
 
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        return name and codecs.lookup(name).name.removesuffix("-sig")
+    except LookupError as error:
+        raise ValueError(f"'{name}' is no encoding; try utf-8 or cp1252") from error
+
+
+Encoding = Annotated[
+    str | None,
+    Field(max_length=40, description="Of a CSV file or shapefile, such as cp1251."),
+    AfterValidator(_known_encoding),
+]
+
+
 class ReadOptions(Frozen):
     """What a file can leave unclear."""
 
@@ -33,19 +47,9 @@ class ReadOptions(Frozen):
     crs: str | None = Field(
         default=None, max_length=20_000, description="An EPSG code or WKT, in place of the file's."
     )
-    encoding: str | None = Field(
-        default=None, max_length=40, description="Of a CSV file or shapefile, such as cp1251."
-    )
+    encoding: Encoding = None
     x: str | None = Field(default=None, description="A table's longitude or easting column.")
     y: str | None = Field(default=None, description="A table's latitude or northing column.")
-
-    @field_validator("encoding")
-    @classmethod
-    def _known(cls, name: str | None) -> str | None:
-        try:
-            return name and b"".decode(name) + codecs.lookup(name).name.removesuffix("-sig")
-        except LookupError as error:
-            raise ValueError(f"'{name}' is no encoding; try utf-8 or cp1252") from error
 
 
 @dataclass(frozen=True, eq=False)

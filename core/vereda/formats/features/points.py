@@ -35,6 +35,7 @@ _COLUMN_PAIRS = [
     )
 ]
 _SHAPE_COLUMNS = ("wkt", "geometry", "geom", "wktgeom", "thegeom")
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "average")
 _MOST_NESTED = 8
 
 
@@ -87,6 +88,8 @@ def _read(sheet: Sheet, options: ReadOptions, crs: CRS | None) -> Records:
         geometries = shapely.points(xy)
         geometries[~np.isfinite(xy).all(axis=1)] = None
     usable = ~shapely.is_missing(geometries)
+    # A spreadsheet's last row may sum the coordinates.
+    usable[-1] &= not any(column_key(cells[-1]) in _SUMMARIES for cells in sheet.columns.values())
     if not usable.any():
         raise UnsuitableInput(
             f"No row of {sheet.source} has coordinates in {listing(places)}: row {sheet.rows[0]} "
