@@ -6,6 +6,13 @@ from playwright.sync_api import expect
 from tests.browser.driver import JOB_TIMEOUT_MS
 
 
+def tick(workspace, label, option):
+    field = workspace.page.get_by_role("combobox", name=label)
+    field.press("ArrowDown")
+    workspace.page.get_by_role("option", name=option).click()
+    field.press("Escape")
+
+
 def keep_layer(workspace, name):
     expect(workspace.page.get_by_text("The map shows a preview")).to_be_visible(
         timeout=JOB_TIMEOUT_MS
@@ -36,7 +43,7 @@ def test_layers_are_previewed_chained_classified_and_deleted(
     keep_layer(workspace, "Water")
 
     workspace.choose("Add a layer", "Mask by a layer")
-    workspace.choose("Classes", "Water")
+    tick(workspace, "Classes", "Water")
     keep_layer(workspace, "Dry land")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
@@ -46,7 +53,7 @@ def test_layers_are_previewed_chained_classified_and_deleted(
 
     page.get_by_role("button", name="Dry land", pressed=True).click()
     workspace.choose("Add a layer", "Choose bands")
-    workspace.choose("Bands", "Near infrared")
+    tick(workspace, "Bands", "Near infrared")
     keep_layer(workspace, "Infrared")
     workspace.button("Classify this").click()
     workspace.choose("Classification method", "Maximum likelihood")

@@ -117,12 +117,19 @@ class DetectClouds(Operation):
             found = [cloud, open_water(spectrum), maybe_shadow(spectrum)]
             return np.select(found, [shadows.CLOUD, shadows.UNUSABLE, shadows.DARK], shadows.LIT)
 
-        note = f"Clouds were found by {'the first pass of ACCA' if use_acca else 'Fmask tests'}."
+        note = f"Clouds were found by the tests of {'ACCA' if use_acca else 'Fmask'}."
+        if chosen.bands[0].units == "surface_reflectance":
+            note += " They were made for the top of the atmosphere, and miss more on this image."
         info = replace(image.info.image(["kind"]), dtype=np.dtype("uint8"), notes=(note,))
         return local(test, chosen, info=info)
 
     def _check_units(self, chosen: Raster, context: Context) -> None:
         """The tests compare with fixed thresholds, and would silently pass anything else."""
+        if chosen.bands[0].units == "surface_reflectance" and chosen.bands[0].calibration:
+            raise UnsuitableInput(
+                "Haze has been subtracted from this image, which hides thin cloud from the tests. "
+                "Detect clouds on the scene as it was imported, then mask this image with them."
+            )
         probed = chosen.select([4, *range(7, len(chosen.bands) + 1)])
         sample = pixel_sample(probed, context, 10_000)
         sample = sample[:, np.isfinite(sample).all(axis=0)]

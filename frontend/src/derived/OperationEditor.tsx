@@ -6,10 +6,11 @@ import type { Operation } from "../api/types";
 import { setParams } from "../app/address";
 import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
+import { pickTool, useFrame } from "../workspace/frame";
 import { closeDraft, useDraft } from "./draft";
 import { InputPicker } from "./InputPicker";
 import { Parameters } from "./Parameters";
-import { ResultView } from "./ResultView";
+import { ResultView, scrollIntoView } from "./ResultView";
 import { type Inputs, recipeRun } from "./recipe";
 import { reveal, selectResult } from "./results";
 import { keep, usePreview } from "./run";
@@ -30,7 +31,7 @@ export function OperationEditor({ operation }: { operation: Operation }) {
   const missing = ports.find(([port, { optional }]) => !optional && !inputs[port]?.length)?.[0];
   const run = missing ? undefined : recipeRun(operation.name, inputs, draft.params);
   const { result, error, busy } = usePreview(run);
-  const usualName = [operation.title, Object.values(inputs).flat()[0]?.name]
+  const usualName = [operation.title, Object.values(inputs).flat()[0]?.name.split(" · ").at(-1)]
     .filter(Boolean)
     .join(" · ");
 
@@ -41,7 +42,10 @@ export function OperationEditor({ operation }: { operation: Operation }) {
   }, [result, busy]);
   useEffect(() => {
     setParams({ layerBands: undefined });
-    return () => useDraft.setState({ preview: undefined });
+    return () => {
+      useDraft.setState({ preview: undefined });
+      if (useFrame.getState().tool.startsWith("input-")) pickTool("select");
+    };
   }, []);
 
   const keeping = useMutation({
@@ -55,7 +59,7 @@ export function OperationEditor({ operation }: { operation: Operation }) {
   });
 
   return (
-    <Paper withBorder p={10} component="section" aria-label={operation.title}>
+    <Paper ref={scrollIntoView} withBorder p={10} component="section" aria-label={operation.title}>
       <Stack gap="sm">
         <div>
           <Text size="sm" fw={600}>
@@ -72,30 +76,32 @@ export function OperationEditor({ operation }: { operation: Operation }) {
           values={draft.params}
           onChange={(params) => useDraft.setState({ params })}
         />
-        <ErrorNote error={error} />
         {draft.preview && <ResultView result={draft.preview} />}
         <TextInput size="xs" label="Name" placeholder={usualName} value={name} onChange={setName} />
-        <Group gap={6} wrap="nowrap" role="status">
-          {busy && <Loader size={12} />}
-          <Hint>
-            {missing && `Choose the ${missing} to see a preview.`}
-            {busy && "Preparing the preview…"}
-            {result?.layer && "The map shows a preview. Space flicks it off."}
-          </Hint>
-        </Group>
-        <Group gap={6} grow>
-          <Button size="xs" variant="default" onClick={closeDraft}>
-            Close
-          </Button>
-          <Button
-            size="xs"
-            disabled={!run || !!error}
-            loading={keeping.isPending}
-            onClick={() => keeping.mutate()}
-          >
-            {operation.output === "table" ? "Keep table" : "Keep layer"}
-          </Button>
-        </Group>
+        <Stack gap={8} className="editor-foot">
+          <ErrorNote error={error} />
+          <Group gap={6} wrap="nowrap" role="status">
+            {busy && <Loader size={12} />}
+            <Hint>
+              {missing && `Choose the ${missing} to see a preview.`}
+              {busy && "Preparing the preview…"}
+              {result?.layer && "The map shows a preview. Space hides it."}
+            </Hint>
+          </Group>
+          <Group gap={6} grow>
+            <Button size="xs" variant="default" onClick={closeDraft}>
+              Close
+            </Button>
+            <Button
+              size="xs"
+              disabled={!run || !!error}
+              loading={keeping.isPending}
+              onClick={() => keeping.mutate()}
+            >
+              {operation.output === "table" ? "Keep table" : "Keep layer"}
+            </Button>
+          </Group>
+        </Stack>{" "}
       </Stack>
     </Paper>
   );

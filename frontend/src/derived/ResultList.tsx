@@ -9,7 +9,7 @@ import { moment, plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Hint } from "../ui/Section";
 import { showStep } from "../workspace/frame";
-import { ResultView } from "./ResultView";
+import { ResultView, scrollIntoView } from "./ResultView";
 import { selectResult, useSelectedResult } from "./results";
 import { classifyInstead } from "./sources";
 
@@ -72,7 +72,7 @@ function Details({ result }: { result: Result }) {
   }
   const look = { size: "xs", variant: "default", fw: 500, px: 8 };
   return (
-    <Stack gap={8} p={8}>
+    <Stack ref={scrollIntoView} gap={8} p={8}>
       <ResultView result={result} />
       <Group gap={6} grow>
         <Button

@@ -1,11 +1,19 @@
 import { Group, Select, Text } from "@mantine/core";
 import type { Result } from "../api/types";
 import { setParams } from "../app/address";
+import { useResults } from "../classify/results";
 import { bandOptions, presetsFor } from "../imagery/bands";
-import { quantity } from "../ui/format";
+import { useScenes } from "../imagery/scenes";
+import { Disclosure } from "../ui/Disclosure";
+import { plural, quantity } from "../ui/format";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
 import { ClassLabel } from "../ui/Swatch";
 import { useResultTiles, useTooFarOut } from "./DerivedLayer";
+
+/** A ref for what opens low in a long panel. */
+export function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
 
 /** How to read a layer on the map, and what the server had to say about it. */
 export function ResultView({ result }: { result: Result }) {
@@ -48,7 +56,28 @@ export function ResultView({ result }: { result: Result }) {
       )}
       {tooFarOut && <Note tone="warning">Zoom in to see the preview, or keep the layer.</Note>}
       <ErrorNote error={error} />
-      <Notes notes={result.notes} />
+      <OwnNotes result={result} />
+    </>
+  );
+}
+
+/** A result repeats the notes of all that it was made from. Those stay folded away. */
+function OwnNotes({ result }: { result: Result }) {
+  const steps = result.recipe.steps.length;
+  const earlier = [
+    ...useScenes(),
+    ...useResults({}).filter(({ recipe }) => recipe.steps.length < steps),
+  ];
+  const known = new Set(earlier.flatMap(({ notes }) => notes));
+  const inherited = result.notes.filter((note) => known.has(note));
+  return (
+    <>
+      <Notes notes={result.notes.filter((note) => !known.has(note))} />
+      {inherited.length > 0 && (
+        <Disclosure title={plural(inherited.length, "earlier note")}>
+          <Notes notes={inherited} />
+        </Disclosure>
+      )}
     </>
   );
 }

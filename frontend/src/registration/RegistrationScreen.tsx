@@ -28,7 +28,9 @@ const NO_PAIRS: Pair[] = [];
 
 export function RegisterButton() {
   const [open, setOpen] = useState(false);
-  const [first, second, ...rest] = useSources().filter(({ layer }) => layer);
+  const [first, second, ...rest] = useSources()
+    .filter(({ layer }) => layer)
+    .toSorted((a, b) => Number(!a.binding.scene_id) - Number(!b.binding.scene_id));
   if (!first || !second) return null;
   const close = () => setOpen(false);
   return (

@@ -129,5 +129,7 @@ def test_amazon_shadows_lie_on_dark_land_and_can_mask_the_scene():
     assert (cores[found == SHADOW] == SHADOW).mean() > 0.3
     nir = Calibrate().run(Context(), raw).select(["nir"]).read().values[0]
     assert np.median(nir[found == SHADOW]) < 0.6 * np.median(nir[found == CLEAR])
+    with pytest.raises(UnsuitableInput, match="as it was imported"):
+        detected(Calibrate(to="dos1").run(Context(), raw))
     masked = ApplyMask().run(Context(), raw, UNBUFFERED.run(Context(), raw))
     np.testing.assert_array_equal(masked.read().valid, found == CLEAR)
