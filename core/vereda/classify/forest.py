@@ -39,9 +39,12 @@ class RandomForest(Classifier):
     def fit(self, training: Training, context: Context) -> Arrays:
         from vereda.classify.trees import flatten
 
-        return flatten(self.grow(training.features, training.labels, context).estimators_)
+        forest = self.grow(training.features, training.labels, context, training.weights)
+        return flatten(forest.estimators_)
 
-    def grow(self, features: Array, labels: Array, context: Context) -> Any:
+    def grow(
+        self, features: Array, labels: Array, context: Context, weights: Array | None = None
+    ) -> Any:
         """scikit-learn's forest, fitted to (feature, row)."""
         from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
@@ -55,7 +58,7 @@ class RandomForest(Classifier):
         batch = context.threads * max(1, 500_000 // len(labels))
         for grown in range(0, self.trees, batch):
             forest.set_params(n_estimators=min(grown + batch, self.trees))
-            forest.fit(features.T, labels, training.weights)
+            forest.fit(features.T, labels, weights)
             context.progress(len(forest.estimators_) / self.trees)
         return forest
 
