@@ -81,7 +81,7 @@ class Pairs:
 
 @lru_cache(maxsize=8)
 def _terms(levels: int) -> Array:
-    """What a pair in each cell of the lower triangle adds to three words of sums. Cell 0 is a gap."""
+    """What a pair in each cell of the lower triangle adds to the sums. Cell 0 is a gap."""
     from vereda.features._cooccurrence import pack_terms
 
     return np.vstack([np.zeros((1, 3), np.int64), pack_terms(*np.tril_indices(levels))])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from vereda.classify.classifier import without_quality_bands
 from vereda.engine import Raster
@@ -15,7 +15,7 @@ def _odd(window: int) -> int:
     return window
 
 
-Odd = Annotated[int, AfterValidator(_odd)]
+Odd = Annotated[int, AfterValidator(_odd), Field(json_schema_extra={"step": 2})]
 
 
 def chosen_bands(image: Raster, bands: Sequence[int | str]) -> Raster:

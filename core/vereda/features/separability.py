@@ -48,6 +48,7 @@ class Signatures:
     """Each class's mean and covariance, and the pairs of classes that a map must tell apart."""
 
     codes: Array
+    sizes: Array
     means: Array
     covariances: Array
     pairs: Array
@@ -66,7 +67,7 @@ class Signatures:
             # With so few pixels a class has no volume, and would seem apart from every other.
             few = listing((f"'{legend[code].name}'" for code in codes[short]), 20)
             notes.append(f"Left out, with fewer than {fewest} pixels: {few}. Add samples.")
-            codes = codes[~short]
+            codes, sizes = codes[~short], sizes[~short]
             pixels = pixels.subset(np.isin(pixels.codes, codes))
         mapped = legend.map_codes(codes)
         pairs = np.array(np.nonzero(np.triu(mapped[:, None] != mapped)))
@@ -81,7 +82,7 @@ class Signatures:
         remarks = [] if at_once else notes
         training = Training(pixels.features, labels, pixels.groups, classes, names, remarks)
         found = class_statistics(training)
-        return cls(codes, found["means"], found["covariances"], pairs, tuple(notes))
+        return cls(codes, sizes, found["means"], found["covariances"], pairs, tuple(notes))
 
     def pair(self, number: int, subsets: Array) -> tuple[Array, Array, Array, Array]:
         """One pair's means and covariances in each of the (subset, feature) positions."""
