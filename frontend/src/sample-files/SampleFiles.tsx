@@ -53,7 +53,7 @@ export function SampleFiles() {
         <FileButton
           accept=".csv,.tsv,.txt,.xlsx,.qml"
           resetRef={reset}
-          inputProps={{ "aria-label": "Legend file" }}
+          inputProps={{ "aria-label": "Load legend" }}
           onChange={(chosen) => chosen && legend.mutate(chosen)}
         >
           {(props) => (

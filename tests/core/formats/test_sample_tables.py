@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 import shapely
 
+from vereda.cli.sample_files import SampleReader
 from vereda.errors import LimitExceeded, NeedsChoice, UnreadableFile, UnsuitableInput
 from vereda.formats import tables
 from vereda.formats.features.coordinates import degrees
@@ -137,3 +138,15 @@ def test_a_sparse_workbook_is_refused_before_it_fills_memory(tmp_path, monkeypat
     book.save(tmp_path / "wide.xlsx")
     with pytest.raises(LimitExceeded, match="cells"):
         read_samples(tmp_path / "wide.xlsx")
+
+
+def test_the_command_line_names_the_option_that_settles_a_doubt(tmp_path):
+    (path := tmp_path / "field.csv").write_text("a;b;class\n500123;9600456,5;mata\n")
+    options = {"field": "class", "layers": None, "encoding": None, "legend": None}
+    options["recodes"] = ["mata=Forest"]
+    with pytest.raises(UnsuitableInput, match="--xy"):
+        SampleReader(crs=None, xy=None, **options).samples(path)
+    with pytest.raises(UnsuitableInput, match="--samples-crs"):
+        SampleReader(crs=None, xy="a,b", **options).samples(path)
+    samples = SampleReader(crs="32722", xy="a,b", **options).samples(tmp_path / "field.csv#field")
+    assert listed(samples) == [(500123, 9600456.5, "Forest")]
