@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,11 @@ from vereda.formats.inputs import open_input
 CORES = usable_cores()
 Job = Callable[[], object]
 """The timed work, from files to a file. It may return its own seconds, as a float."""
-Contender = Callable[[Path, Path], Job]
-"""Takes the scene's folder and a scratch folder, prepares untimed, and returns the job."""
+Contender = Callable[[Path, Path], Job | AbstractContextManager[Job]]
+"""Takes the scene's folder and a scratch folder, prepares untimed, and returns the job.
+
+One that must clean up, as after starting a server, is a context manager that yields the job.
+"""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import resource
 import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
@@ -27,8 +28,9 @@ def all_cases() -> dict[str, Case]:
 def measure(name: str, peer: str | None, scene: Path, repeat: int) -> tuple[float, float]:
     """The best seconds and the peak megabytes. The first run, which compiles, does not count."""
     case = all_cases()[name]
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
         job = (case.vereda if peer is None else case.peers[peer])(scene, Path(scratch))
+        job = stack.enter_context(job) if isinstance(job, AbstractContextManager) else job
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak
         times: list[float] = []
         while len(times) <= repeat:

@@ -1,14 +1,13 @@
 """Colour a block of pixels, and encode it as a PNG."""
 
-import io
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image
 
 from vereda.engine import Array, Block, Legend
 from vereda.engine.legend import MAX_CODE
+from vereda_server.layers.png import encode_png
 
 
 def image_png(block: Block, low: Sequence[float], high: Sequence[float]) -> bytes:
@@ -20,12 +19,12 @@ def image_png(block: Block, low: Sequence[float], high: Sequence[float]) -> byte
             planes.append(levels.clip(0, 255, out=levels).astype(np.uint8))
     if not block.valid.all():
         planes = [plane * block.valid for plane in (*planes, np.uint8(255))]
-    return _png(np.stack(planes, axis=-1))
+    return encode_png(np.stack(planes, axis=-1))
 
 
 def map_png(block: Block, legend: Legend) -> bytes:
     codes = np.where(block.valid, block.values[0], np.int32(MAX_CODE + 1)).astype(np.intp)
-    return _png(_colours(legend).take(codes, axis=0, mode="clip"))
+    return encode_png(_colours(legend).take(codes, axis=0, mode="clip"))
 
 
 @lru_cache(maxsize=32)
@@ -34,10 +33,3 @@ def _colours(legend: Legend) -> Array:
     for entry in legend.classes:
         table[entry.code] = (*entry.rgb, 255)
     return table
-
-
-def _png(pixels: Array) -> bytes:
-    encoded = io.BytesIO()
-    picture = Image.fromarray(pixels[..., 0] if pixels.shape[-1] == 1 else pixels)
-    picture.save(encoded, "PNG", compress_level=1)
-    return encoded.getvalue()

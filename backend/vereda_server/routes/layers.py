@@ -12,13 +12,13 @@ from vereda.engine.bands import find_band
 from vereda.engine.context import usable_cores
 from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput
-from vereda_server.access import Bearer, Seeing, TheSite, identify, open_project
+from vereda_server.access import Bearer, Seeing, TheSite
 from vereda_server.fields import Id, Outgoing, numbers
 from vereda_server.layers import signatures
+from vereda_server.layers.admission import admit
 from vereda_server.layers.catalogue import find_layer
 from vereda_server.layers.layer import Layer
 from vereda_server.layers.render import image_png, map_png
-from vereda_server.models import User
 
 router = APIRouter(prefix="/projects/{project_id}/layers/{layer}", tags=["Layers"])
 MAX_ZOOM = 24
@@ -100,13 +100,7 @@ async def get_tile(
     signature: Annotated[str | None, Query(description="From the layer's TileJSON.")] = None,
 ) -> Response:
     def render() -> bytes:
-        with site.session() as session:
-            if signature is None:
-                user = identify(request, session, bearer)
-            else:
-                signer = signatures.signer(site.signing_key, signature, project_id, layer)
-                user = session.get_one(User, signer)
-            opened = find_layer(open_project(site, session, user, project_id, "see"), layer)
+        opened = admit(site, request, bearer, signature, project_id, layer)
         shown, lows, highs = _style(opened, bands, low, high)
         block = opened.tile(shown, z, x, y)
         legend = opened.raster.info.legend
