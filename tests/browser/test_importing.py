@@ -29,7 +29,7 @@ def test_a_product_is_recognised_and_can_be_corrected(open_workspace, project, t
     expect(workspace.region("Scenes")).to_contain_text(
         "2020-08-14 · 5 bands", timeout=JOB_TIMEOUT_MS
     )
-    page.get_by_text("Mask cloud and shadow").click()
+    page.get_by_role("switch", name="Mask cloud").click()
     expect(page.get_by_role("switch", name="Mask cloud")).not_to_be_checked()
 
     page.get_by_role("button", name="Edit LC08").click()

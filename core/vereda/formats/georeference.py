@@ -1,5 +1,6 @@
 """Put a file on the ground: by its transform, its control points, or a CRS that the user gives."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from vereda.engine.grid import Floats, Grid, crs_name
 from vereda.engine.raster import Raster
 from vereda.engine.warp import warp
 from vereda.errors import LimitExceeded, UnsuitableInput
+from vereda.formats.crs import parse_crs
 from vereda.formats.raster_file import RasterFile
 
 MAX_CONTROL_POINTS = 2000
@@ -33,8 +35,15 @@ def georeferenced(file: RasterFile, crs: CRS | None) -> Raster:
             )
         if crs is not None:
             raise unplaced(name)
+    if not is_on_earth(grid) and (sidecar := file.path.with_suffix(".prj")).is_file():
+        # GDAL does not look for one beside a GeoTIFF, though ArcGIS and many scripts write it.
+        with (
+            suppress(UnsuitableInput),
+            sidecar.open(encoding="utf-8-sig", errors="replace") as text,
+        ):
+            crs = crs or parse_crs(text.read(10_000))
     if crs is not None and not is_on_earth(grid):
-        note = f"{name} names no coordinate system, so {crs_name(crs)} was used as given."
+        note = f"{name} names no coordinate system, so {crs_name(crs)} was given to it."
         return file.described(grid=replace(grid, crs=crs), notes=(*file.notes, note))
     return file
 

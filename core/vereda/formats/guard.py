@@ -95,9 +95,9 @@ def _check_overview_tag(dataset: DatasetReader, name: str) -> None:
 
 def _check_envi(dataset: DatasetReader, path: Path) -> None:
     """GDAL fills what a short ENVI file lacks with zeros."""
-    header = dataset.tags(ns="ENVI")
+    is_packed = dataset.get_tag_item("file_compression", "ENVI") not in (None, "0")
     expected = dataset.count * dataset.height * dataset.width * np.dtype(dataset.dtypes[0]).itemsize
-    if header.get("file_compression", "0") == "0" and path.stat().st_size < expected:
+    if not is_packed and path.stat().st_size < expected:
         raise UnreadableFile(
             f"{path.name} is shorter than its .hdr says. Copy both files again from their source."
         )

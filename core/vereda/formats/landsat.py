@@ -10,7 +10,7 @@ import numpy as np
 from vereda.engine.bands import Acquisition, Band, Calibration, Flags
 from vereda.engine.values import Array
 from vereda.formats.metadata import Groups, damaged, read_mtl
-from vereda.formats.products import BandFile, Product
+from vereda.formats.products import BandFile, Product, by_vendor_name, vendor_name
 from vereda.formats.sensors import ETM, MSS, OLI, TM
 
 MTL_NAME = re.compile(r"(?:(.*)[_.-])?MTL(?: ?\(\d+\))?\.(txt|xml|json)", re.IGNORECASE)
@@ -55,7 +55,7 @@ def from_mtl(path: Path, beside: list[Path]) -> Product:
 
 def from_names(beside: list[Path]) -> list[Product]:
     """Products as far as their files' names tell, for bands that came without an MTL file."""
-    named = {m["id"]: m for path in beside if (m := _FILE_NAME.fullmatch(path.name.upper()))}
+    named = {m["id"]: m for path in beside if (m := _FILE_NAME.fullmatch(vendor_name(path)))}
     products = []
     for name, found in named.items():
         number = int(found["number"] or found["old_number"])
@@ -97,7 +97,7 @@ def _from_groups(groups: Groups, path: Path, beside: list[Path]) -> Product:
         if (band := key.removeprefix("FILE_NAME_BAND_")) != key and band != "QUALITY":
             part = band if band.startswith("ST_") else f"SR_B{band}" if is_level2 else f"B{band}"
             listed[part] = file_name.upper()
-    by_name = {file.name.upper(): file for file in beside}
+    by_name = by_vendor_name(beside)
     parts = _parts(name.upper(), beside)
     parts |= {part: by_name[file] for part, file in listed.items() if file in by_name}
     return replace(_product(name, acquisition, parts, values, listed), metadata=(path,))
@@ -106,10 +106,9 @@ def _from_groups(groups: Groups, path: Path, beside: list[Path]) -> Product:
 def _parts(name: str, beside: list[Path]) -> dict[str, Path]:
     """The product's images by the ends of their names, such as SR_B2."""
     return {
-        path.stem.upper().removeprefix(f"{name}_"): path
-        for path in beside
-        if path.name.upper().startswith(f"{name}_")
-        and path.suffix.lower() in (".tif", ".tiff", ".img")
+        Path(file).stem.removeprefix(f"{name}_"): path
+        for file, path in by_vendor_name(beside).items()
+        if file.startswith(f"{name}_") and file.endswith((".TIF", ".TIFF", ".IMG"))
     }
 
 

@@ -1,6 +1,7 @@
 """A vendor's product: files that together are one scene, and what is known of each."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,19 @@ from vereda.engine.values import Array
 from vereda.errors import UnsuitableInput
 from vereda.formats.masks import without_values
 from vereda.formats.probe import probe
+
+_CUT = r"(?:CLIP|CLIPPED|CROP|CROPPED|CUT|SUB|SUBSET|AOI|RECORTE)"
+
+
+def vendor_name(path: Path) -> str:
+    """The name in capitals, without what clipping or a second download has added to it."""
+    stem = re.sub(rf"^{_CUT}_|[_ -]{_CUT}$| ?\(\d+\)$", "", path.stem.upper())
+    return stem + path.suffix.upper()
+
+
+def by_vendor_name(paths: Iterable[Path]) -> dict[str, Path]:
+    """Where a band is there both whole and clipped, the whole one."""
+    return {vendor_name(p): p for p in sorted(paths, key=lambda p: len(p.name), reverse=True)}
 
 
 @dataclass(frozen=True)

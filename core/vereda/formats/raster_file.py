@@ -120,7 +120,12 @@ class RasterFile(Raster):
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (RasterioError, CRSError, UnicodeDecodeError) as error:
+    except UnicodeDecodeError as error:
+        raise UnreadableFile(
+            f"The band names of {path.name} are not UTF-8. Save its header as UTF-8, or remove "
+            "the accents."
+        ) from error
+    except (RasterioError, CRSError) as error:
         remedy = _CONVERT if path.suffix.lower() in OTHER_FORMATS else _USUAL_REMEDY
         raise UnreadableFile(f"{path.name} cannot be read as an image: {remedy}") from error
 

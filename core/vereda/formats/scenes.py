@@ -18,6 +18,12 @@ from vereda.formats.recognition import Products, one_spelling
 
 _IMAGES = (".tif", ".tiff", ".gtif", ".gtiff", ".jp2", ".j2k", ".img")
 _PICTURES = (".png", ".jpg", ".jpeg")
+# A product's angle, aerosol, preview and second-best files.
+_EXTRAS = re.compile(
+    r"MSK_.*|T\d\d[A-Z]{3}_\d{8}T\d{6}_\w{3}(_\d0M)?|S2._MSIL.*QL|L[COTEM].*_("
+    r"(SR_|ST_)?QA(_\w+)?|\w+_QA|SR_ATMOS_OPACITY|SR_AEROSOL|ST_[A-Z]{4,5}|[SV][AZ]A|CFMASK\w*|BQA|"
+    r"(GM_)?B\d+(_VCID_\d)?|(TOA|BT|AZIMUTH|ZENITH)_BAND\d+)"
+)
 SIDECARS = (
     ".hdr", ".xml", ".aux", ".ovr", ".msk", ".rrd", ".ige", ".rde", ".prj", ".wld", ".tfw", ".tifw",
     ".j2w", ".jgw", ".pgw", ".igw", ".sta", ".enp", ".qml", ".rpb", ".imd", ".txt", ".json",
@@ -68,15 +74,16 @@ def find_scenes(files: Sequence[Path], products: Products) -> list[SceneFiles]:
     that cover the same ground.
     """
     found = [products.described_by(path) for path in one_spelling(files)]
-    whole = len(found)
     images = in_band_order([path for path in files if _is_image(path, files, bool(found))])
     for path in images:
         owner = products.owner(path)
-        if owner and all(owner[0] is not p for p in found) and not _is_extra(path, found[:whole]):
-            found.append(owner[0])
-    found[whole:] = [product.among(files) for product in found[whole:]]
+        if owner and owner[1].path == path and not any(_is_of(path, p) for p in found):
+            found.append(owner[0].among(files))
     scenes = [scene for product in found for scene in product_scenes(product)]
-    loose = [path for path in images if not products.owner(path) and not _is_extra(path, found)]
+    used = {path for scene in scenes for path in scene.paths}
+    loose = [
+        p for p in images if p not in used and not (used and _EXTRAS.fullmatch(p.stem.upper()))
+    ]
     scenes += _loose_scenes(loose)
     if not scenes:
         raise UnreadableFile(
@@ -108,13 +115,12 @@ def _is_image(path: Path, files: Sequence[Path], among_products: bool) -> bool:
     return len(files) == 1 or suffix in OTHER_FORMATS or any(map(Path.exists, headers))
 
 
-def _is_extra(path: Path, products: list[Product]) -> bool:
-    """Whether this is one of a product's angle, aerosol, preview or coarser files."""
-    name = path.name.upper()
-    if any(name.startswith(f"{product.name.upper()}_") for product in products):
-        return True
-    return bool(products) and bool(
-        re.match(r"MSK_|T\d\d[A-Z]{3}_\d{8}T|S2._MSIL", name) or "gap_mask" in path.parts
+def _is_of(path: Path, product: Product) -> bool:
+    """Whether this is one of its bands, or a Sentinel-2 band again at a coarser size."""
+    name = re.sub(r"_\d0m$", "", path.stem)
+    return any(
+        entry.path == path or (name != path.stem and entry.path.stem.startswith(name))
+        for entry in product.files
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from vereda.engine.bands import Acquisition, Band
 from vereda.engine.values import Array
 from vereda.formats.metadata import damaged, read_xml
-from vereda.formats.products import BandFile, Product
+from vereda.formats.products import BandFile, Product, by_vendor_name, vendor_name
 from vereda.formats.sensors import MSI, band_code
 
 MTD_NAME = re.compile(r"MTD_MSIL(1C|2A)\.xml", re.IGNORECASE)
@@ -32,7 +32,7 @@ def from_mtd(path: Path, within: list[Path]) -> Product:
 
 def from_names(beside: list[Path]) -> list[Product]:
     """Products as far as their files' names tell. The date does not say whether to offset."""
-    named = {m["id"]: m["date"] for p in beside if (m := FILE_NAME.fullmatch(p.name.upper()))}
+    named = {m["id"]: m["date"] for p in beside if (m := FILE_NAME.fullmatch(vendor_name(p)))}
     products = []
     for name, day in named.items():
         try:
@@ -74,7 +74,7 @@ def _from_root(root: Element, path: Path, within: list[Path]) -> Product:
         for entry in root.iter()
         if entry.tag.startswith("IMAGE_FILE")
     }
-    files = _files(bands, [file for file in within if file.stem.upper() in listed])
+    files = _files(bands, [file for file in within if Path(vendor_name(file)).stem in listed])
     by_name = {file.name.upper(): file for file in within}
     if files and not is_level2 and (clouds := by_name.get("MSK_CLASSI_B00.JP2")):
         files.append(BandFile(clouds, _quality("MSK_CLASSI"), _from_cloud_mask))
@@ -104,7 +104,11 @@ def _from_root(root: Element, path: Path, within: list[Path]) -> Product:
 
 def _files(bands: list[Band], paths: list[Path]) -> list[BandFile]:
     """Each band at the finest of the sizes that it comes in."""
-    named = [(m, path) for path in paths if (m := FILE_NAME.fullmatch(path.name.upper()))]
+    named = [
+        (m, path)
+        for name, path in by_vendor_name(paths).items()
+        if (m := FILE_NAME.fullmatch(name))
+    ]
     named.sort(key=lambda pair: pair[0]["metres"] or "", reverse=True)
     finest = {band_code(found["part"]) or found["part"]: path for found, path in named}
     return [BandFile(finest[b.name], b) for b in (*bands, _quality("SCL")) if b.name in finest]

@@ -124,6 +124,8 @@ def test_a_world_file_needs_a_crs(tmp_path):
     with pytest.raises(UnsuitableInput, match="no coordinate system"):
         imported(path)
     assert imported(path, crs="32722").grid.matches(grid_of(60, 70))
+    (tmp_path / "a.prj").write_text(UTM.to_wkt(version="WKT1_ESRI"))
+    assert imported(path).grid.crs.to_epsg() == 32722
 
 
 @pytest.mark.parametrize("bend", [0, 0.004])

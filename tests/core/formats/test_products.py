@@ -118,6 +118,23 @@ def test_collection1_level2(tmp_path):
     np.testing.assert_allclose(red, [np.nan, 0, 0.075, np.nan, np.nan], rtol=1e-6)
 
 
+@pytest.mark.parametrize("keep_originals", [False, True])
+def test_clipped_bands_keep_their_meaning(tmp_path, keep_originals):
+    landsat_level2(tmp_path)
+    for band in list(tmp_path.glob("*.TIF")):
+        (shutil.copy if keep_originals else shutil.move)(band, band.with_stem(f"{band.stem}_clip"))
+    image = open_image(sorted(tmp_path.glob("*_[BP]*_clip.TIF")))
+    assert roles(image) == ["quality", "blue", "green", "red", "nir"]
+    assert np.nanmax(image.select(["red"]).read().floats()) == pytest.approx(0.075)
+
+
+def test_a_users_own_file_beside_a_product_is_not_dropped(tmp_path):
+    landsat_level2(tmp_path)
+    write_tiff(tmp_path / f"{LANDSAT}_stack.tif", np.ones((3, 8, 8), "u1"))
+    scenes = read_scenes(list(tmp_path.iterdir()), tmp_path, ImportOptions())
+    assert [name for name, _ in scenes] == [LANDSAT, f"{LANDSAT}_stack"]
+
+
 def test_bands_already_converted_are_not_scaled_again(tmp_path):
     path = write_tiff(tmp_path / f"{LANDSAT}_SR_B4.TIF", np.full((4, 4), 0.075, "f4"))
     np.testing.assert_allclose(open_image([path]).read().values, 0.075)
