@@ -1,6 +1,6 @@
 """What each kind of job is asked to do. The worker has a handler for each."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -23,6 +23,8 @@ class RunPlan(JobRequest):
     plan: Plan
     live: bool = False
     parent_id: int | None = None
+    auto: dict[str, Any] | None = None
+    """Auto's parameters, if it is to choose how the plan's classification is made."""
 
     @property
     def queue(self) -> Queue:

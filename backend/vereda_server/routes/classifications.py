@@ -5,7 +5,10 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from vereda.engine.recipe import Step
+from vereda.engine.registry import find_operation
 from vereda.errors import UnsuitableInput
+from vereda.workflows.auto_recipe import STAND_IN, accuracy_recipe
 from vereda.workflows.classification import assessment_recipe, classification_recipe
 from vereda_server.access import Access, Editing
 from vereda_server.bindings import Binding, freeze, make_plan
@@ -28,6 +31,11 @@ class Classification(FeatureChoice):
     sample_set_id: Id | None = Field(default=None, description="Default: every training set.")
     name: Name | None = None
 
+    def auto_params(self) -> dict[str, Any] | None:
+        if self.method != "auto":
+            return None
+        return Step(id="auto", op="auto", params=self.params).operation.model_dump()
+
 
 class Assessment(Incoming):
     sample_set_id: Id | None = Field(default=None, description="Default: every test set.")
@@ -38,15 +46,15 @@ class Assessment(Incoming):
 def classify(body: Classification, access: Editing) -> Job:
     """Train and make a map. The job's results are the map and its class areas."""
     plan = _plan(access, body, outputs=("map", "areas"))
-    return start(
-        access, RunPlan(plan=plan), body.name or plan.recipe.by_id["model"].operation.title
-    )
+    run = RunPlan(plan=plan, auto=body.auto_params())
+    return start(access, run, body.name or find_operation(body.method).title)
 
 
 @router.post("/previews", status_code=202)
 def preview(body: Classification, access: Editing) -> Job:
     """Only train, on the quick queue. The result's tiles are computed as they are viewed."""
-    return start(access, RunPlan(plan=_plan(access, body, ("map",)), live=True), "Preview")
+    run = RunPlan(plan=_plan(access, body, ("map",)), live=True, auto=body.auto_params())
+    return start(access, run, "Preview")
 
 
 @router.post("/results/{result_id}/assessments", status_code=202)
@@ -62,15 +70,20 @@ def assess(result_id: Id, access: Editing, body: Assessment | None = None) -> Jo
         sets = [one for one in sets_for(access, "test") if one.id in filled]
     made = Plan.model_validate(result.plan)
     name = f"reference-{result.id}"
-    recipe = assessment_recipe(made.recipe, result.step, name if sets else None)
+    choices = access.all(Result).where(Result.parent_id == result.id, Result.step == "auto")
+    if not sets and (choice := access.session.scalars(choices).first()):
+        made = Plan.model_validate(choice.plan)  # validating only the winner would flatter it
+        recipe = accuracy_recipe(made.recipe)
+    else:
+        recipe = assessment_recipe(made.recipe, result.step, name if sets else None)
     plan = made.following(recipe, **({name: snapshot(access, sets)} if sets else {}))
     return start(access, RunPlan(plan=plan, parent_id=result.id), f"Accuracy of {result.name}")
 
 
 def _plan(access: Access, body: Classification, outputs: tuple[str, ...]) -> Plan:
     recipe = classification_recipe(
-        body.method,
-        body.params,
+        STAND_IN if body.method == "auto" else body.method,
+        {} if body.method == "auto" else body.params,
         body.feature_set(),
         body.area is not None,
         outputs,

@@ -1,19 +1,34 @@
 """Cross-validation that never splits a polygon."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 from pydantic import Field
 
 from vereda.assess.accuracy import Accuracy
-from vereda.assess.folds import Split, clear_of, pixel_folds, positions_of
+from vereda.assess.folds import Buffer, Split, pixel_folds
 from vereda.assess.tally import Tally
 from vereda.classify.apply import model_bands
-from vereda.classify.classifier import Classifier, classifier_of
+from vereda.classify.classifier import Classifier, classifier_of, predictor_of
 from vereda.engine import Array, Band, Context, Grid, Image, Legend, Model, Operation, Samples
 from vereda.engine.sampling import Pixels
-from vereda.errors import UnsuitableInput, listing
+from vereda.errors import UnsuitableInput, counted, listing
+
+
+def train_on_enough(
+    classifier: Classifier, context: Context, pixels: Pixels, legend: Legend, bands: Sequence[Band]
+) -> Model:
+    """A fold's model, of those classes that have enough pixels left."""
+    codes, sizes = np.unique_counts(pixels.codes)
+    fewest = classifier.fewest_pixels(len(bands))
+    if np.count_nonzero(sizes >= fewest) < 2:
+        raise UnsuitableInput(
+            "Cross-validation holds out whole polygons, and fewer than two classes then have the "
+            f"{counted(fewest, 'pixel')} that {classifier.title.lower()} needs. Draw at least two "
+            "polygons of each class, well apart, or add test samples."
+        )
+    enough = pixels.subset(np.isin(pixels.codes, codes[sizes >= fewest]))
+    return classifier.train(context, enough, legend, bands)
 
 
 def predict_out_of_fold(
@@ -34,19 +49,10 @@ def predict_out_of_fold(
     for turn, fold in enumerate(numbers):
         stage = context.stage(turn / len(numbers), (turn + 1) / len(numbers))
         held = folds == fold
-        free = may_train(held)
-        codes, sizes = np.unique(pixels.codes[free], return_counts=True)
-        trainable = codes[sizes >= classifier.fewest_pixels(len(bands))]
-        untrained |= set(np.setdiff1d(pixels.codes[held], trainable).tolist())
-        if len(trainable) < 2:
-            raise UnsuitableInput(
-                "Cross-validation holds out whole polygons, and too little is then left of "
-                f"{listing(legend[code].name for code in sorted(untrained)) or 'the classes'}. "
-                "Draw at least two polygons of each class, well apart, or add test samples."
-            )
-        rest = pixels.subset(free & np.isin(pixels.codes, trainable))
-        predictor = classifier.predictor(classifier.train(stage, rest, legend, bands).arrays)
-        predicted[held] = trainable[predictor.labels(pixels.subset(held).features)]
+        model = train_on_enough(classifier, stage, pixels.subset(may_train(held)), legend, bands)
+        untrained |= set(np.setdiff1d(pixels.codes[held], model.info.codes).tolist())
+        labels = predictor_of(model).labels(pixels.subset(held).features)
+        predicted[held] = np.take(model.info.codes, labels)
     return predicted, untrained
 
 
@@ -87,7 +93,13 @@ class Folding(Operation):
         ge=1,
         description="The squares' side. Default: a fifth of the samples' shorter extent.",
     )
-    seed: int = Field(default=0, ge=0, description="Repeats the split and the intervals.")
+    buffer_px: int = Field(
+        default=0,
+        ge=0,
+        le=10_000,
+        description="Train on no pixel nearer than this to a held-out one. Give the widest window.",
+    )
+    seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats the split and the intervals.")
 
     def folds_of(self, pixels: Pixels, grid: Grid) -> Array:
         return pixel_folds(pixels, grid, self.folds, self.split, self.block_px, self.seed)
@@ -103,20 +115,13 @@ class CrossValidate(Folding):
     name = "cross_validate"
     title = "Cross-validate"
 
-    buffer_px: int = Field(
-        default=0,
-        ge=0,
-        le=10_000,
-        description="Train on no pixel nearer than this to a held-out one. Give the widest window.",
-    )
-
     def run(self, context: Context, image: Image, samples: Samples, model: Model) -> Accuracy:
         classifier, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
         folds = self.folds_of(pixels, image.grid)
-        clear = partial(clear_of, positions_of(pixels, image.grid), buffer_px=self.buffer_px)
+        buffer = Buffer(pixels, image.grid, self.buffer_px)
         predicted, untrained = predict_out_of_fold(
-            context.stage(0.05, 1), classifier, pixels, folds, legend, image.bands, clear
+            context.stage(0.05, 1), classifier, pixels, folds, legend, image.bands, buffer
         )
-        notes += scarcity_notes(pixels, legend, self.folds, untrained)
+        notes += scarcity_notes(pixels, legend, self.folds, untrained) + buffer.notes()
         return pooled_accuracy(pixels, predicted, legend, notes, self.seed)

@@ -94,6 +94,34 @@ def clear_of(positions: Array, held: Array, buffer_px: int) -> Array:
     return clear
 
 
+class Buffer:
+    """Says which pixels may train while some are held out.
+
+    Where samples lie so close that the full width would take half of a class, it is narrowed.
+    """
+
+    def __init__(self, pixels: Pixels, grid: Grid, width_px: int) -> None:
+        self._positions, self._codes = positions_of(pixels, grid), pixels.codes
+        self.width_px = self.narrowest_px = width_px
+
+    def __call__(self, held: Array) -> Array:
+        width, present = self.width_px, np.bincount(self._codes, ~held)
+        clear = clear_of(self._positions, held, width)
+        while (2 * np.bincount(self._codes, clear) < present).any():
+            width //= 2
+            clear = clear_of(self._positions, held, width)
+        self.narrowest_px = min(self.narrowest_px, width)
+        return clear
+
+    def notes(self) -> list[str]:
+        if self.narrowest_px == self.width_px:
+            return []
+        return [
+            f"The samples lie too close for a buffer of {self.width_px} pixels, so some folds "
+            f"used as little as {self.narrowest_px}. That flatters features with wider windows."
+        ]
+
+
 def sample_folds(
     samples: Samples,
     grid: Grid,

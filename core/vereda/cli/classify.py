@@ -15,13 +15,16 @@ def classify(
     samples: Annotated[Path, Option(metavar="FILE", help="Training polygons or points.")],
     output: Annotated[Path, Option("--output", "-o", metavar="MAP.tif", help="The map to write.")],
     field: sample_files.ClassField = "class",
-    method: Annotated[str, Option(help="A classifier that `vereda operations` lists.")] = "forest",
+    method: Annotated[str, Option(help="auto, or any classifier's operation.")] = "forest",
     bands: Annotated[str, Option(metavar="1,2,3", help="Numbers or roles. Default: all.")] = "",
     param: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="A parameter of the method.")
     ] = None,
     area: Annotated[Path | None, Option(metavar="FILE", help="Map only these polygons.")] = None,
     cog: Annotated[bool, Option("--cog", help="Write a Cloud Optimized GeoTIFF.")] = False,
+    save_recipe: Annotated[
+        Path | None, Option(metavar="RECIPE.json", help="Write the steps, to edit and `run`.")
+    ] = None,
     layer: sample_files.Layers = None,
     samples_crs: sample_files.SamplesCrs = None,
     encoding: sample_files.Encoding = None,
@@ -38,13 +41,16 @@ def classify(
     from vereda.engine.evaluation import run_recipe
     from vereda.engine.operation import Value
     from vereda.formats.images import open_image
+    from vereda.workflows.auto_recipe import STAND_IN, settle
     from vereda.workflows.classification import classification_recipe
 
     others = map(sample_files.without_layer, filter(None, [samples, area, legend]))
-    refuse_overwriting([output], [*images, *others])
+    refuse_overwriting([output, *filter(None, [save_recipe])], [*images, *others])
     params = {name: _parsed(text) for name, _, text in (p.partition("=") for p in param or [])}
     chosen = bands.replace(",", " ").split()
-    recipe = classification_recipe(method.lower(), params, chosen, within_area=area is not None)
+    auto = method.lower() == "auto"
+    classifier = (STAND_IN, {}) if auto else (method.lower(), params)
+    recipe = classification_recipe(*classifier, chosen, within_area=area is not None)
     reader = sample_files.SampleReader(field, layer, samples_crs, encoding, xy, recode, legend)
     scene = open_image(images)
     placed = scene.grid.crs is not None
@@ -52,7 +58,13 @@ def classify(
     if area is not None:
         inputs["area"] = reader.shapes(area, placed)
     with working() as context:
-        notes = run_recipe(recipe, inputs, {"map": output}, context, cog)
+        notes = list[str]()
+        if auto:
+            recipe, choice = settle(recipe, inputs, params, context.stage(0, 0.5))
+            notes, context = choice.remarks(), context.stage(0.5, 1)
+        notes += run_recipe(recipe, inputs, {"map": output}, context, cog)
+    if save_recipe is not None:
+        save_recipe.write_text(recipe.up_to("map").model_dump_json(indent=1), encoding="utf-8")
     print_notes(notes)
 
 

@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from vereda.client.comparisons import ComparisonResult
 from vereda.client.connection import Connection
 from vereda.client.results import Result
 from vereda.client.samples import SampleSet
@@ -43,6 +44,35 @@ class Project(SceneSources):
     def preview(self, scene: Scene | Result, method: str = "forest", **options: Any) -> Result:
         """As `classify`, but only train. The map's `tiles` are computed as they are asked for."""
         return self._results("previews", _classification(scene, method, **options))[0]
+
+    def compare(
+        self,
+        scene: Scene | Result,
+        methods: Sequence[str | Mapping[str, Any]],
+        feature_sets: Mapping[str, Mapping[str, Any]] | None = None,
+        samples: SampleSet | None = None,
+        test: SampleSet | None = None,
+        **options: Any,
+    ) -> ComparisonResult:
+        """Rate every method on every feature set: on `test`, or else by cross-validation.
+
+        A method is a name, or `{"op": name, "params": {...}}`. Each named feature set holds what
+        `classify` takes: `bands`, `features`, `layers`, `use_bands`. The options are `vote`,
+        `folds`, `split`, `block_px`, `buffer_px`, `seed` and `name`.
+        """
+        sets = [
+            {**_binding(scene), **chosen, "name": name}
+            | {"layers": [_binding(layer) for layer in chosen.get("layers", ())]}
+            for name, chosen in (feature_sets or {"Bands": {}}).items()
+        ]
+        body = {
+            "feature_sets": sets,
+            "methods": [{"op": one} if isinstance(one, str) else one for one in methods],
+            "sample_set_id": samples.id if samples else None,
+            "test_set_id": test.id if test else None,
+        }
+        (made,) = self._api.run("comparisons", body | options)["results"]
+        return ComparisonResult.at(self._api, made)
 
     def run(
         self,

@@ -57,6 +57,11 @@ class Result(Layered):
             write_sidecars(target, Legend.model_validate({"classes": self.legend}))
         return target
 
+    def revise(self, **params: dict[str, Any]) -> "Result":
+        """Run the recipe again with other parameters, by step: `revise(map={"sigma": 2})`."""
+        job = self._api.run(f"results/{self.id}/revisions", {"params": params})
+        return Result.at(self._api, job["results"][0])
+
     def delete(self) -> None:
         self._api.send("DELETE", f"results/{self.id}")
 

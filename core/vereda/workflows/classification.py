@@ -28,6 +28,7 @@ def classification_recipe(
         is_classifier = False
     if not is_classifier:
         known = [name for name, found in operations().items() if found.output_kind() == "model"]
+        known.append("auto")
         raise InvalidRecipe(f"There is no method '{method}'. The methods are {listing(known, 20)}.")
     chosen = bands if isinstance(bands, FeatureSet) else FeatureSet(bands=tuple(bands))
     steps, features = chosen.steps("scene", layers)
@@ -41,6 +42,11 @@ def classification_recipe(
     return Recipe(steps=tuple(steps), outputs=tuple(outputs))
 
 
+def widest_window(steps: Sequence[Step]) -> int:
+    """In pixels: how far apart training and held-out pixels must be to share no window."""
+    return max((getattr(step.operation, "window", 0) or 0 for step in steps), default=0)
+
+
 def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> Recipe:
     """Extend a map's recipe with its accuracy: on the input `reference`, or cross-validated."""
     made = recipe.up_to(map_step)
@@ -52,7 +58,8 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
         step = Step(id=step_id, op="assess", inputs=inputs)
     elif len(trainings) == 1 and made.by_id[map_step].op == "classify":
         inputs = trainings[0].inputs | {"model": trainings[0].id}
-        step = Step(id=step_id, op="cross_validate", inputs=inputs)
+        buffer = {"buffer_px": widest_window(made.steps)}
+        step = Step(id=step_id, op="cross_validate", inputs=inputs, params=buffer)
     else:
         raise InvalidRecipe(
             "Only a map that comes straight from one classifier can be cross-validated. "

@@ -4,13 +4,16 @@ from vereda.engine import Model, Raster, Table
 from vereda.engine.evaluation import Evaluation
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.models import Result
+from vereda_worker.handlers.auto import settle_auto
 from vereda_worker.run import Run
 
 
 def run_plan(run: Run, request: RunPlan) -> None:
     """Store the recipe's outputs by key, then publish them all at once."""
-    plan, recipe = request.plan, request.plan.recipe
-    evaluation = plan.evaluation(run.files, run.context)
+    plan, context, remarks = request.plan, run.context, list[str]()
+    if request.auto is not None:
+        plan, context, remarks = settle_auto(run, plan, request.auto, request.live)
+    recipe, evaluation = plan.recipe, plan.evaluation(run.files, context)
     outputs = [step for step in recipe.steps if step.id in recipe.outputs]
     files = {
         step.id: run.files.store().path(plan.keys[step.id], step.operation.output_kind())
@@ -34,7 +37,11 @@ def run_plan(run: Run, request: RunPlan) -> None:
     with run.finishing() as session:
         for step in outputs:
             result = results[step.id]
-            if result.table is not None:
+            if step.id == "map":
+                result.notes = [*remarks, *result.notes]
+            if remarks and step.op == "auto":
+                result.parent_id = results["map"].id
+            elif result.table is not None:
                 about = [results[name].id for _, name in step.links() if name in results]
                 result.parent_id = about[0] if about else request.parent_id
             session.add(result)
