@@ -57,7 +57,7 @@ function Content({ geometries, colours }: Props) {
   useEffect(() => {
     const shapes = geometries.map((geometry, index) => {
       const fillColor = colours[index];
-      const style = { color: "#222", weight: 0.75, fillColor, fillOpacity: fillColor ? 0.85 : 0 };
+      const style = { color: "#fff", weight: 1, fillColor, fillOpacity: fillColor ? 0.85 : 0 };
       const pointToLayer = (_: unknown, at: L.LatLng) => L.circleMarker(at, { radius: 4 });
       return L.geoJSON(geometry, { style, pointToLayer });
     });

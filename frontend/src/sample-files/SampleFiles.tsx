@@ -45,7 +45,7 @@ export function SampleFiles() {
     <Section title="Files">
       <DropZone
         label="Import samples"
-        hint="GeoPackage, shapefile, GeoJSON, KML, GPX, CSV, Excel or a class raster"
+        hint="GIS file, KML, GPX, table of points or class raster"
         onFiles={read.mutate}
       />
       {read.isPending && <Hint>Reading the file…</Hint>}

@@ -71,7 +71,7 @@ def preview(paths: Sequence[Path], options: ReadOptions, legend: Legend) -> File
     except NeedsChoice as doubt:
         shown = FilePreview(options=options, question=_question(doubt))
         shown.layers = [*doubt.choices] if doubt.option == "layers" else []
-        shown.columns = [*doubt.choices] if doubt.option == "columns" else []
+        shown.columns = [*doubt.choices] if doubt.option in ("columns", "crs") else []
         return shown
     try:
         outlines = features.on_earth().geometries[chosen]

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import shapely
-from rasterio.crs import CRS
 
 from vereda.engine.values import Array
 from vereda.errors import NeedsChoice
@@ -16,7 +15,7 @@ _COLLECTION = shapely.GeometryType.GEOMETRYCOLLECTION
 
 def repaired(records: Records, source: str) -> tuple[Array, tuple[str, ...]]:
     """The geometries, with None for those that cannot be used, and notes."""
-    geometries, crs = records.geometries.copy(), records.crs
+    geometries = records.geometries.copy()
     raised = shapely.has_z(geometries) | shapely.has_m(geometries)
     geometries[raised] = shapely.force_2d(geometries[raised])
     notes: list[str] = []
@@ -30,7 +29,7 @@ def repaired(records: Records, source: str) -> tuple[Array, tuple[str, ...]]:
         return np.asarray(shapely.is_missing(geometries) | shapely.is_empty(geometries))
 
     report("Left out, with no readable geometry", absent(), leave_out=True)
-    report("Left out, off the Earth", _misplaced(geometries, crs, source), leave_out=True)
+    report("Left out, off the Earth", _misplaced(records, source), leave_out=True)
     mixed = np.zeros(len(geometries), bool)
     for index in np.flatnonzero(shapely.get_type_id(geometries) == _COLLECTION):
         geometries[index], mixed[index] = _largest_kind(geometries[index])
@@ -50,7 +49,8 @@ def repaired(records: Records, source: str) -> tuple[Array, tuple[str, ...]]:
     return geometries, tuple(notes)
 
 
-def _misplaced(geometries: Array, crs: CRS | None, source: str) -> Array:
+def _misplaced(records: Records, source: str) -> Array:
+    geometries, crs = records.geometries, records.crs
     points, owners = shapely.get_coordinates(geometries, return_index=True)
     in_degrees = crs is not None and crs.is_geographic
     outside = ~(np.abs(points) <= ((360, 90) if in_degrees else 1e9)).all(axis=1)
@@ -60,6 +60,7 @@ def _misplaced(geometries: Array, crs: CRS | None, source: str) -> Array:
             f"{source} has coordinates such as {x:.10g}, {y:.10g}, which are not longitude and "
             "latitude. Give its coordinate system, such as EPSG:32722, or check their order.",
             "crs",
+            records.fields if "x" in records.found else (),  # the columns may be swapped
         )
     return np.bincount(owners[outside], minlength=len(geometries)) > 0
 
