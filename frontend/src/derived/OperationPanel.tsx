@@ -2,6 +2,7 @@ import { Select, Stack, Text } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useMaker, useOperations } from "../api/operations";
+import type { Operation } from "../api/types";
 import { useResults } from "../classify/results";
 import { setLook } from "../map/Layers";
 import { sentence } from "../ui/format";
@@ -19,13 +20,16 @@ interface Props {
   groups: string[];
   /** Says what it is for, until it has made something. */
   hint: string;
+  /** Operations that the step offers in its own way. Only the layers that they keep are listed. */
+  elsewhere?: (operation: Operation) => boolean;
   children?: ReactNode;
 }
 
 /** Adds layers with any operation of the groups, and lists those that they have made. */
-export function OperationPanel({ title, groups, hint, children }: Props) {
+export function OperationPanel({ title, groups, hint, elsewhere, children }: Props) {
   const offered = useOperations()
     .filter(({ group, output }) => groups.includes(group) && !["model", "samples"].includes(output))
+    .filter((operation) => operation.output !== "table" || !elsewhere?.(operation))
     .toSorted((a, b) => a.title.localeCompare(b.title));
   const makerOf = useMaker();
   const results = useResults({}).filter((result) => offered.some((op) => op === makerOf(result)));
@@ -50,7 +54,7 @@ export function OperationPanel({ title, groups, hint, children }: Props) {
 
   const options = (group: string) =>
     offered
-      .filter((operation) => operation.group === group)
+      .filter((operation) => operation.group === group && !elsewhere?.(operation))
       .map(({ name, title }) => ({ value: name, label: title }));
   return (
     <Section title={title}>

@@ -31,7 +31,7 @@ function Rows({ result }: { result: Result }) {
       </Text>
       <ErrorNote error={error} />
       <Table.ScrollContainer minWidth={0} type="native">
-        <Table className="figures" fz="xs" data={{ head, body }} />
+        <Table className="figures any-table" fz="xs" data={{ head, body }} />
       </Table.ScrollContainer>
       {data && data.length > MOST_ROWS + 1 && (
         <Hint>These are the first {count(MOST_ROWS)} rows. The download has them all.</Hint>
