@@ -10,6 +10,7 @@ import numpy as np
 from vereda.engine.grid import Floats, Grid, Window
 from vereda.engine.kernel import kernel
 from vereda.engine.raster import Block, Raster
+from vereda.engine.separable import are_parallel, interpolate, positions_in
 from vereda.engine.values import Array
 
 Resampling = Literal["nearest", "bilinear", "cubic"]
@@ -55,6 +56,8 @@ class _Warped(Raster):
         self.info = replace(source.info, grid=grid)
         if resampling != "nearest":
             self.info = replace(self.info, dtype=np.dtype("float32"), nodata=None)
+        smooth = resampling != "nearest" and all(band.role != "quality" for band in source.bands)
+        self._separable = smooth and mapping is None and are_parallel(grid, source.grid)
 
     def _to_source(self, columns: Floats, rows: Floats) -> tuple[Floats, Floats]:
         if self._mapping is not None:
@@ -62,6 +65,8 @@ class _Warped(Raster):
         return self._source.grid.to_pixels(*self.grid.to_ground(columns, rows), self.grid.crs)
 
     def _read(self, window: Window) -> Block:
+        if self._separable:
+            return self._read_separably(window)
         top, left = window.row % _LATTICE_PX, window.column % _LATTICE_PX
         node_rows = np.arange(-top, window.height + _LATTICE_PX, _LATTICE_PX) + window.row
         node_columns = np.arange(-left, window.width + _LATTICE_PX, _LATTICE_PX) + window.column
@@ -78,6 +83,26 @@ class _Warped(Raster):
         for band, plane, target in zip(self.bands, block.floats(), values, strict=True):
             taps = 1 if band.role == "quality" else 4 if self._resampling == "cubic" else 2
             _convolve(plane, positions, taps, target)
+        return Block.of(values, window)
+
+    def _read_separably(self, window: Window) -> Block:
+        columns, rows = positions_in(self._source.grid, self.grid, window, at=0.5)
+        needed = _covering(np.array([columns[[0, -1]], rows[[0, -1]]]))
+        if needed.size > _MAX_SOURCE_PIXELS and window.size > 1:
+            return self._read_in_quarters(window)
+        block, cubic = self._source.read(needed), self._resampling == "cubic"
+        planes, columns, rows = block.floats(), columns - needed.column, rows - needed.row
+        values = interpolate(planes, columns, rows, cubic)
+        if block.band_valid.all():
+            return Block(values, np.ones((1, window.height, window.width), bool), window)
+        for plane, target in zip(planes, values, strict=True):  # beside gaps, use what there is
+            lacking = np.flatnonzero(np.isnan(target))
+            positions = np.array(
+                [[columns[lacking % window.width]], [rows[lacking // window.width]]]
+            )
+            mended = np.empty((1, len(lacking)), np.float32)
+            _convolve(plane, positions, 2, mended)
+            target.put(lacking, mended)
         return Block.of(values, window)
 
     def _read_in_quarters(self, window: Window) -> Block:

@@ -1,0 +1,1 @@
+"""Sharpen a multispectral image with a panchromatic or radar band."""
