@@ -103,6 +103,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Compare
+         * @description Rate every method on every feature set. The job's result is one table.
+         */
+        post: operations["compare"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/entries/{entry}/map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Map Entry
+         * @description Make the whole map of a comparison's entry, counted from 0, with the samples it used.
+         */
+        post: operations["map_entry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/feature-rankings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rank Features
+         * @description Judge the bands, features and layers that a classification would use. Makes a table.
+         */
+        post: operations["rank_features"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/jobs": {
         parameters: {
             query?: never;
@@ -345,6 +405,26 @@ export interface paths {
         get: operations["download_result"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/revisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Revise
+         * @description Make a new result from the same inputs. Steps that the change does not reach are reused.
+         */
+        post: operations["revise"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1017,6 +1097,42 @@ export interface components {
              */
             cross_validate?: boolean;
         };
+        /** AutoChoice */
+        AutoChoice: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "auto";
+            /**
+             * Params
+             * @description By operation: the recipe's three steps.
+             */
+            params: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /**
+             * Chosen
+             * @description A position in `candidates`.
+             */
+            chosen: number;
+            /** Candidates */
+            candidates: components["schemas"]["Tried"][];
+            /** @description By nested cross-validation. */
+            accuracy: components["schemas"]["Accuracy"] | null;
+            /**
+             * Forest Accuracy
+             * @description A plain random forest's, on the same folds.
+             */
+            forest_accuracy: number | null;
+        };
         /** Band */
         Band: {
             /** Name */
@@ -1060,6 +1176,16 @@ export interface components {
              * @description The stored value that is nodata wherever all the bands that name it hold it.
              */
             border?: number | null;
+        };
+        /** BestDate */
+        BestDate: {
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+            /** Reason */
+            reason: string;
         };
         /**
          * Binding
@@ -1241,6 +1367,74 @@ export interface components {
             /** Name */
             name?: string | null;
         };
+        /** Comparison */
+        Comparison: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "comparison";
+            /** Entries */
+            entries: components["schemas"]["Entry"][];
+            /** Tests */
+            tests: components["schemas"]["PairedTest"][];
+        };
+        /** ComparisonRequest */
+        ComparisonRequest: {
+            /** Feature Sets */
+            feature_sets: components["schemas"]["NamedFeatures"][];
+            /** Methods */
+            methods: components["schemas"]["Method"][];
+            /**
+             * Vote
+             * @description Add the classifiers' majority on each set.
+             * @default false
+             */
+            vote?: boolean;
+            /**
+             * Sample Set Id
+             * @description Default: every training set.
+             */
+            sample_set_id?: number | null;
+            /**
+             * Test Set Id
+             * @description Default: cross-validate.
+             */
+            test_set_id?: number | null;
+            /**
+             * Folds
+             * @default 5
+             */
+            folds?: number;
+            /**
+             * Split
+             * @default polygon
+             * @enum {string}
+             */
+            split?: "polygon" | "block";
+            /** Block Px */
+            block_px?: number | null;
+            /**
+             * Buffer Px
+             * @description Default: the widest window.
+             */
+            buffer_px?: number | null;
+            /**
+             * Seed
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * Name
+             * @default Comparison
+             */
+            name?: string;
+        };
         /** Edited */
         Edited: {
             /** Created */
@@ -1265,6 +1459,37 @@ export interface components {
             delete?: components["schemas"]["SampleDeletion"][];
             /** Restore */
             restore?: number[];
+        };
+        /**
+         * Entry
+         * @description One classifier, or a vote among several, on one feature set.
+         */
+        Entry: {
+            /**
+             * Feature Set
+             * @description A position among the compared images.
+             */
+            feature_set: number;
+            /**
+             * Methods
+             * @description Positions among the methods. Several make a vote.
+             */
+            methods: number[];
+            /** Features */
+            features: string;
+            /** Method */
+            method: string;
+            accuracy?: components["schemas"]["Accuracy"] | null;
+            /**
+             * Seconds
+             * @description To train and predict, in all folds.
+             */
+            seconds?: number | null;
+            /**
+             * Refusal
+             * @description Why there is no accuracy.
+             */
+            refusal?: string | null;
         };
         /**
          * Feature
@@ -1622,6 +1847,18 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
         };
+        /**
+         * Method
+         * @description A classifier with its parameters.
+         */
+        Method: {
+            /** Op */
+            op: string;
+            /** Params */
+            params?: {
+                [key: string]: unknown;
+            };
+        };
         /** MethodQuality */
         MethodQuality: {
             /** Method */
@@ -1630,6 +1867,42 @@ export interface components {
             synthesis: components["schemas"]["Scores"] | null;
             /** @description The fusion degraded again, against the image: are the colours kept? */
             consistency: components["schemas"]["Scores"];
+        };
+        /** NamedFeatures */
+        NamedFeatures: {
+            /**
+             * Scene Id
+             * @description The image to classify; or result_id.
+             */
+            scene_id?: number | null;
+            /**
+             * Result Id
+             * @description An image that a recipe made.
+             */
+            result_id?: number | null;
+            /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            /** Name */
+            name: string;
         };
         /** NewToken */
         NewToken: {
@@ -1784,6 +2057,39 @@ export interface components {
              */
             next: number | null;
         };
+        /** PairedTest */
+        PairedTest: {
+            /**
+             * First
+             * @description A position among the entries.
+             */
+            first: number;
+            /** Second */
+            second: number;
+            /**
+             * Difference
+             * @description The first's overall accuracy less the second's.
+             */
+            difference: number;
+            /**
+             * Interval
+             * @description 95%, resampling whole samples.
+             */
+            interval: [
+                number,
+                number
+            ];
+            /**
+             * P Value
+             * @description McNemar's test, in which a polygon counts once.
+             */
+            p_value: number;
+            /**
+             * Adjusted P Value
+             * @description With Holm's correction for all the pairs.
+             */
+            adjusted_p_value: number;
+        };
         /** Pixel */
         Pixel: {
             /** Row */
@@ -1916,6 +2222,51 @@ export interface components {
              */
             thumbnail?: string | null;
         };
+        /** RankingRequest */
+        RankingRequest: {
+            /**
+             * Scene Id
+             * @description The image to classify; or result_id.
+             */
+            scene_id?: number | null;
+            /**
+             * Result Id
+             * @description An image that a recipe made.
+             */
+            result_id?: number | null;
+            /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            /**
+             * Op
+             * @default rank_features
+             * @enum {string}
+             */
+            op?: "rank_features" | "feature_importance" | "separability";
+            /**
+             * Sample Set Id
+             * @description Default: every training set.
+             */
+            sample_set_id?: number | null;
+        };
         /** Recipe */
         Recipe: {
             /**
@@ -2023,7 +2374,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["TextureRanking"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["Comparison"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["TimeSignatureTable"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -2037,6 +2388,20 @@ export interface components {
         ResultChange: {
             /** Name */
             name: string;
+        };
+        /** Revision */
+        Revision: {
+            /**
+             * Params
+             * @description By step id: the parameters that replace the step's.
+             */
+            params: {
+                [key: string]: {
+                    [key: string]: unknown;
+                };
+            };
+            /** Name */
+            name?: string | null;
         };
         /** Sample */
         Sample: {
@@ -2521,6 +2886,63 @@ export interface components {
             /** Bands */
             bands: number[];
         };
+        /**
+         * TimeSignature
+         * @description The lists run over the dates, with null where no plot of the class is clear.
+         */
+        TimeSignature: {
+            /** Code */
+            code: number;
+            /** Name */
+            name: string;
+            /** Colour */
+            colour: string;
+            /**
+             * Plots
+             * @description How many of the class's samples are clear.
+             */
+            plots: number[];
+            /** Median */
+            median: (number | null)[];
+            /** Lower Quartile */
+            lower_quartile: (number | null)[];
+            /** Upper Quartile */
+            upper_quartile: (number | null)[];
+            /** Minimum */
+            minimum: number;
+            /** Maximum */
+            maximum: number;
+            /** Mean */
+            mean: number;
+            /** Amplitude */
+            amplitude: number;
+        };
+        /** TimeSignatureTable */
+        TimeSignatureTable: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "time_signatures";
+            /** Quantity */
+            quantity: string;
+            /** Dates */
+            dates: string[];
+            /**
+             * Clear Shares
+             * @description How much of the scene is clear, from 0 to 1.
+             */
+            clear_shares: number[];
+            /** Classes */
+            classes: components["schemas"]["TimeSignature"][];
+            /** Best Dates */
+            best_dates: components["schemas"]["BestDate"][];
+        };
         /** Token */
         Token: {
             /** Id */
@@ -2542,6 +2964,25 @@ export interface components {
         TokenCreate: {
             /** Name */
             name: string;
+        };
+        /** Tried */
+        Tried: {
+            /** Features */
+            features: string;
+            /** Classifier */
+            classifier: string;
+            /** Smoothing */
+            smoothing: string;
+            /**
+             * Overall Accuracy
+             * @description For choosing only: the best is flattered.
+             */
+            overall_accuracy: number | null;
+            /**
+             * Allowed
+             * @description False if it may blur boundaries that no sample checks.
+             */
+            allowed: boolean;
         };
         /** Upload */
         Upload: {
@@ -2832,6 +3273,109 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Assessment"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ComparisonRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    map_entry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                entry: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rank_features: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RankingRequest"];
             };
         };
         responses: {
@@ -3495,6 +4039,42 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revise: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Revision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
             };
             /** @description An RFC 9457 problem document */
             "4XX": {

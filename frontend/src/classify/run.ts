@@ -2,8 +2,7 @@ import { api, call } from "../api/client";
 import type { Classification, Job } from "../api/types";
 import { getParam, setParams } from "../app/address";
 import { assess } from "../assess/accuracy";
-import { useClassifiedImage } from "../derived/sources";
-import { useChosenBands } from "../features/chosen";
+import { useFeatureChoice } from "../features/chosen";
 import { followJob } from "../jobs/jobs";
 import { setLook } from "../map/Layers";
 import { useTrainedClassCount, useTrainingSet } from "../samples/sets";
@@ -16,24 +15,21 @@ import { useClassifier, useClassifySettings } from "./settings";
 export function useClassification():
   | { request: Classification; obstacle?: never }
   | { request?: never; obstacle: string } {
-  const image = useClassifiedImage();
-  const bands = useChosenBands(image);
+  const { choice, obstacle } = useFeatureChoice();
   const method = useClassifier()?.name;
   const { params, area } = useClassifySettings();
   const set = useTrainingSet();
   const trainedClasses = useTrainedClassCount();
 
-  if (!image) return { obstacle: "Add a scene in the Imagery step first." };
+  if (!choice) return { obstacle };
   if (trainedClasses < 2)
     return { obstacle: "Draw training samples of at least two classes first." };
-  if (bands?.length === 0) return { obstacle: "Choose at least one band in the Features step." };
   if (!method) return { obstacle: "The list of methods has not arrived yet." };
   return {
     request: {
-      ...image.binding,
+      ...choice,
       method,
       params: params[method],
-      bands,
       area: area as Classification["area"],
       sample_set_id: set?.id,
     },

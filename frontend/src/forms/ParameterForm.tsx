@@ -124,7 +124,7 @@ function Input({ field, bands, value, onChange }: InputProps) {
       min={field.min}
       max={field.max}
       allowDecimal={kind === "number"}
-      step={kind === "number" ? 0.1 : 1}
+      step={field.step ?? (kind === "number" ? 0.1 : 1)}
       value={(value as number | string) ?? ""}
       onChange={(number) => onChange(number === "" && nullable ? null : number)}
       onBlur={() => value === "" && onChange(undefined)}

@@ -16,6 +16,7 @@ export interface Schema {
   maximum?: number;
   exclusiveMinimum?: number;
   exclusiveMaximum?: number;
+  step?: number;
   items?: Schema;
   prefixItems?: Schema[];
   properties?: Record<string, Schema>;
@@ -38,6 +39,7 @@ export interface Field {
   choices: (string | number)[];
   min?: number;
   max?: number;
+  step?: number;
 }
 
 /** Follows references, and unwraps "this or null". */
@@ -83,6 +85,7 @@ export function fieldsOf(root: Schema): Field[] {
       required: root.required?.includes(name) ?? false,
       nullable: declared.anyOf?.some(({ type }) => type === "null") ?? false,
       initial: schema.default,
+      step: item.step,
       choices: item.enum ?? (item.const === undefined ? [] : [item.const]),
       min: item.exclusiveMinimum === undefined ? item.minimum : item.exclusiveMinimum + step,
       max: item.exclusiveMaximum === undefined ? item.maximum : item.exclusiveMaximum - step,

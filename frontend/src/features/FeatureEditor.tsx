@@ -1,0 +1,95 @@
+import { Anchor, Button, Group, Loader, Paper, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import type { Operation, Result } from "../api/types";
+import { useDraft } from "../derived/draft";
+import { Parameters } from "../derived/Parameters";
+import { ResultView, scrollIntoView } from "../derived/ResultView";
+import { recipeRun, type Source } from "../derived/recipe";
+import { reveal } from "../derived/results";
+import { keep, usePreview } from "../derived/run";
+import type { Values } from "../forms/ParameterForm";
+import { ErrorNote } from "../ui/Notes";
+import { Hint } from "../ui/Section";
+import { type Feature, putFeatures } from "./chosen";
+
+interface Props {
+  image: Source;
+  operation: Operation;
+  /** The feature that is being changed, if it is not a new one. */
+  feature?: Feature;
+  initial: Values;
+  onClose: () => void;
+}
+
+function nameOf({ bands }: Result): string {
+  const [first, ...others] = (bands ?? []).map(({ name }) => name);
+  return others.length > 2 ? `${first} and ${others.length} more` : [first, ...others].join(", ");
+}
+
+/** Shows a feature on the map as its parameters change. Only one that computes can be saved. */
+export function FeatureEditor({ image, operation, feature, initial, onClose }: Props) {
+  const [params, setParams] = useState(initial);
+  const inputs = Object.fromEntries(Object.keys(operation.inputs).map((port) => [port, [image]]));
+  const run = recipeRun(operation.name, inputs, params);
+  const { result, error, busy } = usePreview(run);
+  const shown = useDraft((draft) => draft.preview);
+  const keeping = useMutation({ mutationFn: (made: Result) => keep(run, nameOf(made)) });
+
+  useEffect(() => {
+    if (!busy) useDraft.setState({ preview: result });
+    if (result) reveal(result);
+  }, [result, busy]);
+  useEffect(() => () => useDraft.setState({ preview: undefined }), []);
+
+  function save(made: Result) {
+    const about = { name: nameOf(made), bandCount: made.bands?.length ?? 0 };
+    putFeatures(image, [{ op: operation.name, params, used: true, ...about }], feature);
+    onClose();
+  }
+
+  return (
+    <Paper ref={scrollIntoView} withBorder p={10} component="section" aria-label={operation.title}>
+      <Stack gap="sm">
+        {!feature && (
+          <div>
+            <Text size="sm" fw={600}>
+              {operation.title}
+            </Text>
+            <Hint>{operation.summary}</Hint>
+          </div>
+        )}
+        <Parameters operation={operation} inputs={inputs} values={params} onChange={setParams} />
+        {shown && <ResultView result={shown} />}
+        <Stack gap={8} className="editor-foot">
+          <ErrorNote error={error} />
+          <Group gap={6} wrap="nowrap" role="status">
+            {busy && <Loader size={12} />}
+            <Hint>
+              {busy && "Preparing the preview…"}
+              {result && "The map shows it. "}
+              {result && (
+                <Anchor
+                  component="button"
+                  size="xs"
+                  disabled={keeping.isPending}
+                  onClick={() => keeping.mutate(result)}
+                >
+                  Keep a copy to download
+                </Anchor>
+              )}
+            </Hint>
+          </Group>
+          <Group gap={6} grow>
+            <Button size="xs" variant="default" onClick={onClose}>
+              Close
+            </Button>
+            <Button size="xs" disabled={!result} onClick={() => result && save(result)}>
+              {feature ? "Save" : "Add feature"}
+            </Button>
+          </Group>
+        </Stack>
+      </Stack>
+    </Paper>
+  );
+}

@@ -1,0 +1,119 @@
+import { Checkbox, Select, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Plus, Trash2 } from "lucide-react";
+import { Fragment, useEffect, useState } from "react";
+import { useOperations } from "../api/operations";
+import type { Operation } from "../api/types";
+import { closeDraft, useDraft } from "../derived/draft";
+import type { Source } from "../derived/recipe";
+import { selectResult } from "../derived/results";
+import type { Values } from "../forms/ParameterForm";
+import { plural } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { Hint, Section } from "../ui/Section";
+import { type Feature, featureKey, putFeatures, useChosen } from "./chosen";
+import { FeatureEditor } from "./FeatureEditor";
+
+/** All eight measures at once are seldom wanted, and cannot be seen together. */
+const STARTING_VALUES: Record<string, Values> = { glcm: { measures: ["dissimilarity"] } };
+
+/** Whether an operation makes an image from nothing but one image. */
+export function isFeature({ group, inputs, output }: Operation): boolean {
+  const [only, ...others] = Object.values(inputs);
+  const ofOneImage = only?.kind === "image" && !only.many && others.length === 0;
+  return group === "features" && output === "image" && ofOneImage;
+}
+
+export function FeatureList({ image }: { image: Source }) {
+  const offered = useOperations()
+    .filter(isFeature)
+    .toSorted((a, b) => a.title.localeCompare(b.title));
+  const { features } = useChosen(image);
+  const [editing, setEditing] = useState<{ op: string; feature?: Feature }>();
+  const close = () => setEditing(undefined);
+
+  // The map shows one preview at a time.
+  const otherDraft = useDraft((draft) => draft.op);
+  useEffect(() => {
+    if (otherDraft) setEditing(undefined);
+  }, [otherDraft]);
+  function open(op: string, feature?: Feature) {
+    closeDraft();
+    selectResult(undefined);
+    setEditing({ op, feature });
+  }
+
+  const operation = offered.find(({ name }) => name === editing?.op);
+  const editedKey = editing?.feature && featureKey(editing.feature);
+  const editor = operation && (
+    <FeatureEditor
+      key={editedKey ?? operation.name}
+      image={image}
+      operation={operation}
+      feature={editing?.feature}
+      initial={editing?.feature?.params ?? STARTING_VALUES[operation.name] ?? {}}
+      onClose={close}
+    />
+  );
+  return (
+    <Section title="Added features">
+      {features.map((feature) => {
+        const key = featureKey(feature);
+        const active = key === editedKey;
+        return (
+          <Fragment key={key}>
+            <div className="row feature-row" data-active={active}>
+              <Checkbox
+                aria-label={`Use ${feature.name}`}
+                checked={feature.used}
+                onChange={() => putFeatures(image, [{ ...feature, used: !feature.used }], feature)}
+              />
+              <UnstyledButton
+                flex={1}
+                miw={0}
+                py={4}
+                title={feature.name}
+                aria-pressed={active}
+                onClick={() => (active ? close() : open(feature.op, feature))}
+              >
+                <Text size="sm" fw={500} truncate>
+                  {feature.name}
+                </Text>
+                <Hint>
+                  {offered.find(({ name }) => name === feature.op)?.title} ·{" "}
+                  {plural(feature.bandCount, "band")}
+                </Hint>
+              </UnstyledButton>
+              <IconButton
+                className="row-action"
+                icon={Trash2}
+                label={`Remove ${feature.name}`}
+                onClick={() => putFeatures(image, [], feature)}
+              />
+            </div>
+            {active && editor}
+          </Fragment>
+        );
+      })}
+      {(!editedKey && editor) || (
+        <Select
+          aria-label="Add a feature"
+          placeholder="Add a feature"
+          leftSection={<Plus size={15} />}
+          maxDropdownHeight={380}
+          data={offered.map(({ name, title }) => ({ value: name, label: title }))}
+          renderOption={({ option }) => (
+            <Stack gap={0}>
+              <Text size="sm">{option.label}</Text>
+              <Hint>{offered.find(({ name }) => name === option.value)?.summary}</Hint>
+            </Stack>
+          )}
+          value={null}
+          onChange={(op) => op && open(op)}
+        />
+      )}
+      {features.length === 0 && !editor && (
+        <Hint>Indices and textures can separate classes that the bands alone confuse.</Hint>
+      )}
+    </Section>
+  );
+}
