@@ -7,6 +7,7 @@ import { setParams } from "../app/address";
 import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { pickTool, useFrame } from "../workspace/frame";
+import { useResultTiles } from "./DerivedLayer";
 import { closeDraft, useDraft } from "./draft";
 import { InputPicker } from "./InputPicker";
 import { Parameters } from "./Parameters";
@@ -31,6 +32,8 @@ export function OperationEditor({ operation }: { operation: Operation }) {
   const missing = ports.find(([port, { optional }]) => !optional && !inputs[port]?.length)?.[0];
   const run = missing ? undefined : recipeRun(operation.name, inputs, draft.params);
   const { result, error, busy } = usePreview(run);
+  const tiles = useResultTiles(result);
+  const waiting = busy || (!!result?.layer && (tiles.isPending || tiles.isPlaceholderData));
   const usualName = [operation.title, Object.values(inputs).flat()[0]?.name.split(" · ").at(-1)]
     .filter(Boolean)
     .join(" · ");
@@ -81,11 +84,11 @@ export function OperationEditor({ operation }: { operation: Operation }) {
         <Stack gap={8} className="editor-foot">
           <ErrorNote error={error} />
           <Group gap={6} wrap="nowrap" role="status">
-            {busy && <Loader size={12} />}
+            {waiting && <Loader size={12} />}
             <Hint>
               {missing && `Choose the ${missing} to see a preview.`}
-              {busy && "Preparing the preview…"}
-              {result?.layer && "The map shows a preview. Space hides it."}
+              {waiting && "Preparing the preview…"}
+              {result?.layer && !waiting && "The map shows a preview. Space hides it."}
             </Hint>
           </Group>
           <Group gap={6} grow>
