@@ -17,6 +17,8 @@ Name = Annotated[
         strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$"
     ),
 ]
+Longitude = Annotated[float, Field(ge=-360, le=360)]
+Latitude = Annotated[float, Field(ge=-90, le=90)]
 Prose = Annotated[str, StringConstraints(max_length=5000, pattern=r"^[^\x00]*$")]
 
 

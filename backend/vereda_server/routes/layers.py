@@ -7,13 +7,12 @@ import numpy as np
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
 
-from vereda.engine import Band, Window
+from vereda.engine import Band
 from vereda.engine.bands import find_band
 from vereda.engine.context import usable_cores
-from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput
 from vereda_server.access import Bearer, Seeing, TheSite
-from vereda_server.fields import Id, Outgoing, numbers
+from vereda_server.fields import Id, Latitude, Longitude, Outgoing, numbers
 from vereda_server.layers import signatures
 from vereda_server.layers.admission import admit
 from vereda_server.layers.catalogue import find_layer
@@ -125,17 +124,11 @@ def get_stretch(
 
 
 @router.get("/pixel")
-def get_pixel(
-    layer: str,
-    access: Seeing,
-    lon: Annotated[float, Query(ge=-360, le=360)],
-    lat: Annotated[float, Query(ge=-90, le=90)],
-) -> Pixel:
+def get_pixel(layer: str, access: Seeing, lon: Longitude, lat: Latitude) -> Pixel:
     """Values are null in gaps and off the layer."""
     raster = find_layer(access, layer).raster
-    place = np.nan_to_num(raster.grid.to_pixels(lon, lat, WGS84), nan=-1).clip(-1e9, 1e9)
-    column, row = np.floor(place).astype(int).tolist()
-    found = raster.read(Window(row, column, 1, 1)).filled(np.nan, np.float64).ravel().tolist()
+    row, column, *_ = pixel = raster.grid.pixel_at(lon, lat)
+    found = raster.read(pixel).filled(np.nan, np.float64).ravel().tolist()
     values = [value if np.isfinite(value) else None for value in found]
     legend = raster.info.legend
     entry = legend.find(int(values[0])) if legend and values[0] is not None else None

@@ -25,6 +25,10 @@ class Layered(Resource):
     def pixel(self, lon: float, lat: float) -> dict[str, Any]:
         return self._ask("pixel", lon=lon, lat=lat)
 
+    def region(self, lon: float, lat: float, **options: float) -> dict[str, Any]:
+        """The similar pixels around a place. The options are `tolerance` and `radius_px`."""
+        return self._ask("region", lon=lon, lat=lat, **options)
+
     def map(self) -> "folium.Map":
         from vereda.client.notebook import layer_map
 

@@ -100,6 +100,10 @@ class Project(SceneSources):
         body = {"upload_id": self._api.upload(Path(path)), "encoding": encoding}
         self._api.run("legend/imports", body)
 
+    def add_legend_preset(self, name: str) -> None:
+        """Add the classes of a published legend: "urban-rural" or "cerrado"."""
+        self._api.send("POST", f"legend/presets/{name}")
+
     def download_legend(self, path: str | Path) -> Path:
         """As .csv, or as a QGIS style, .qml."""
         return self._api.download("legend/export", Path(path), format=Path(path).suffix[1:].lower())

@@ -104,6 +104,12 @@ class Grid:
         """Fractional (columns, rows) of coordinates given in `crs`."""
         return _apply(~self.transform, *reproject(x, y, crs, self.crs))
 
+    def pixel_at(self, lon: float, lat: float) -> Window:
+        """The one pixel under a place, which may be off the grid."""
+        place = np.nan_to_num(self.to_pixels(lon, lat, WGS84), nan=-1).clip(-1e9, 1e9)
+        column, row = np.floor(place).astype(int).tolist()
+        return Window(row, column, 1, 1)
+
     def outline(self, crs: CRS | None = None) -> tuple[Floats, Floats]:
         """The edge as a ring, with enough vertices to bend in another projection."""
         corners, steps = np.arange(5), np.linspace(0, 4, 65)
