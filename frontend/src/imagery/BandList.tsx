@@ -4,20 +4,17 @@ import type { Band, Scene } from "../api/types";
 import { Hint, Section } from "../ui/Section";
 import { ROLES } from "./bands";
 import { useSceneSources } from "./importing";
-import { changeScene, getScene } from "./scenes";
+import { changeScene } from "./scenes";
 
 export function BandList({ scene }: { scene: Scene }) {
   const assign = useMutation({
-    // One at a time, each starting from the last, because a change sends all the bands.
-    scope: { id: "bands" },
-    mutationFn({ index, role }: { index: number; role: string | null }) {
-      const { id, bands } = getScene() as Scene;
-      return changeScene(id, { bands: bands.with(index, { ...bands[index], role } as Band) });
-    },
+    mutationFn: ({ index, role }: { index: number; role: string | null }) =>
+      changeScene(scene.id, ({ bands }) => ({
+        bands: bands.with(index, { ...bands[index], role } as Band),
+      })),
   });
   const sensors = useSceneSources()?.sensors;
   const preset = useMutation({
-    scope: { id: "bands" },
     mutationFn: (sensor: string | null) => changeScene(scene.id, { sensor }),
   });
   const options = Object.entries(ROLES).map(([value, label]) => ({ value, label }));

@@ -27,7 +27,7 @@ export function SceneDialog({ scene, onClose }: { scene: Scene; onClose: () => v
   const [bands, setBands] = useState<BandDraft[]>(scene.bands);
 
   function save() {
-    return changeScene(scene.id, {
+    return changeScene(scene.id, (latest) => ({
       name,
       acquisition: {
         ...scene.acquisition,
@@ -36,14 +36,17 @@ export function SceneDialog({ scene, onClose }: { scene: Scene; onClose: () => v
         sun_elevation_deg: numberOrNull(elevation),
         sun_azimuth_deg: numberOrNull(azimuth),
       },
-      bands: bands.map((band) => ({
+      bands: bands.map((band, index) => ({
         ...band,
+        // The masks have controls of their own, whose changes may have landed since this opened.
+        border: latest.bands[index]?.border,
+        ...(band.flags === scene.bands[index]?.flags && { masks: latest.bands[index]?.masks }),
         scale: Number(band.scale),
         offset: Number(band.offset),
       })),
       // Sent only when changed, because sending it answers the question about a detected border.
       ...(numberOrNull(border) !== scene.border && { border: numberOrNull(border) }),
-    });
+    }));
   }
   const remove = useMutation({
     async mutationFn() {

@@ -37,8 +37,20 @@ export function zoomToScene(): void {
   if (scene) zoomTo(scene.bounds);
 }
 
-export async function changeScene(scene_id: number, body: SceneChange): Promise<void> {
-  const route = "/api/v1/projects/{project_id}/scenes/{scene_id}";
-  await call(api.PATCH(route, { ...inProject({ scene_id }), body }));
-  await refresh("scenes", "results");
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** Changes go one at a time. One given as a function starts from the scene as the last left it. */
+export function changeScene(
+  scene_id: number,
+  change: SceneChange | ((latest: Scene) => SceneChange),
+): Promise<void> {
+  const [request, key] = [inProject({ scene_id }), projectKey("scenes")];
+  const done = lastChange.then(async () => {
+    const latest = queryClient.getQueryData<Scene[]>(key)?.find(({ id }) => id === scene_id);
+    const body = typeof change === "function" ? change(latest as Scene) : change;
+    await call(api.PATCH("/api/v1/projects/{project_id}/scenes/{scene_id}", { ...request, body }));
+    await refresh("scenes", "results");
+  });
+  lastChange = done.catch(() => undefined);
+  return done;
 }
