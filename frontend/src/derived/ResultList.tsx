@@ -61,15 +61,17 @@ function contents({ table, legend, bands }: Result): string {
   return legend ? plural(legend.length, "class", "classes") : plural(bands?.length ?? 0, "band");
 }
 
+/** Goes on to the Classify step, with this layer in its scene's place. */
+export function classifyLayer(result: Result): void {
+  const sceneId = result.scene_ids.find((id) => id === getScene()?.id) ?? result.scene_ids[0];
+  if (sceneId === undefined) return;
+  if (sceneId !== getScene()?.id) showScene(sceneId);
+  selectResult(result);
+  classifyInstead(sceneId, result);
+  showStep("classify");
+}
+
 function Details({ result }: { result: Result }) {
-  function classify() {
-    const sceneId = result.scene_ids.find((id) => id === getScene()?.id) ?? result.scene_ids[0];
-    if (sceneId === undefined) return;
-    if (sceneId !== getScene()?.id) showScene(sceneId);
-    selectResult(result);
-    classifyInstead(sceneId, result);
-    showStep("classify");
-  }
   const look = { size: "xs", variant: "default", fw: 500, px: 8 };
   return (
     <Stack ref={scrollIntoView} gap={8} p={8}>
@@ -85,7 +87,11 @@ function Details({ result }: { result: Result }) {
           Download
         </Button>
         {result.kind === "image" && (
-          <Button {...look} leftSection={<Sparkles size={14} />} onClick={classify}>
+          <Button
+            {...look}
+            leftSection={<Sparkles size={14} />}
+            onClick={() => classifyLayer(result)}
+          >
             Classify this
           </Button>
         )}

@@ -2,17 +2,24 @@ import { Table, Text } from "@mantine/core";
 import { Table2 } from "lucide-react";
 import { api, call } from "../api/client";
 import type { Result } from "../api/types";
+import { QualityTable, ShownFusionQuality } from "../fusion/QualityTable";
+import { TimeSignatures } from "../series/TimeSignatures";
 import { Empty } from "../ui/Empty";
 import { count } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { inProject, useProjectQuery } from "../workspace/project";
+import { lastStep } from "./lineage";
 import { useShownResult } from "./results";
 
 const MOST_ROWS = 500;
 
 export function TablePanel() {
   const result = useShownResult();
+  if (lastStep(result)?.op === "fuse") return <ShownFusionQuality />;
+  if (result?.table?.type === "fusion_quality") return <QualityTable quality={result.table} />;
+  if (result?.table?.type === "time_signatures")
+    return <TimeSignatures result={result} table={result.table} />;
   if (!result?.table)
     return <Empty icon={Table2}>When an operation makes a table, it is shown here.</Empty>;
   return <Rows result={result} />;

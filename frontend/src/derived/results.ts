@@ -23,7 +23,7 @@ export function selectResult(result: Result | undefined): void {
 }
 
 export function reveal(result: Result): void {
-  if (result.table) showPanel("table");
+  if (result.table || result.recipe.steps.at(-1)?.op === "fuse") showPanel("table");
   setLook("derived", { visible: true });
   useFrame.setState({ flicked: false });
 }

@@ -7,6 +7,7 @@ import { closeDraft, useDraft } from "../derived/draft";
 import type { Source } from "../derived/recipe";
 import { selectResult } from "../derived/results";
 import type { Values } from "../forms/ParameterForm";
+import { OF_DATED_STACKS } from "../series/SeriesButtons";
 import { plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Hint, Section } from "../ui/Section";
@@ -17,10 +18,12 @@ import { FeatureEditor } from "./FeatureEditor";
 const STARTING_VALUES: Record<string, Values> = { glcm: { measures: ["dissimilarity"] } };
 
 /** Whether an operation makes an image from nothing but one image. */
-export function isFeature({ group, inputs, output }: Operation): boolean {
+export function isFeature({ name, group, inputs, output }: Operation): boolean {
   const [only, ...others] = Object.values(inputs);
   const ofOneImage = only?.kind === "image" && !only.many && others.length === 0;
-  return group === "features" && output === "image" && ofOneImage;
+  return (
+    group === "features" && output === "image" && ofOneImage && !OF_DATED_STACKS.includes(name)
+  );
 }
 
 export function FeatureList({ image }: { image: Source }) {

@@ -4,8 +4,10 @@ import { ImagePicker } from "../derived/ImagePicker";
 import { OperationPanel } from "../derived/OperationPanel";
 import type { Source } from "../derived/recipe";
 import { useClassifiedImage } from "../derived/sources";
+import { FuseButton } from "../fusion/FuseButton";
 import { bandOptions } from "../imagery/bands";
 import { NeedsScene } from "../imagery/NeedsScene";
+import { SeriesButtons } from "../series/SeriesButtons";
 import { plural } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import { choose, chooseBands, useChosen, useChosenBands, useStackable } from "./chosen";
@@ -28,7 +30,10 @@ export function FeaturesStep() {
         groups={["features", "fusion"]}
         elsewhere={(operation) => isFeature(operation) || operation.name in RANKINGS}
         hint="Fusion, unmixing and other layers that need a second image or samples."
-      />
+      >
+        <FuseButton />
+        <SeriesButtons />
+      </OperationPanel>
     </>
   );
 }

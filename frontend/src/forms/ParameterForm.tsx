@@ -1,4 +1,12 @@
-import { MultiSelect, NumberInput, Select, Stack, Switch, TextInput } from "@mantine/core";
+import {
+  MultiSelect,
+  NumberInput,
+  Select,
+  Stack,
+  Switch,
+  Textarea,
+  TextInput,
+} from "@mantine/core";
 import type { Band, Operation } from "../api/types";
 import { bandOptions } from "../imagery/bands";
 import { sentence } from "../ui/format";
@@ -90,6 +98,26 @@ function Input({ field, bands, value, onChange }: InputProps) {
       />
     );
   }
+  // The server reads a pasted list, however its dates are spelt.
+  if (kind === "date" && many)
+    return (
+      <Textarea
+        {...box}
+        rows={3}
+        placeholder="Type or paste them, such as 2021-07-31"
+        defaultValue={toText(value, field)}
+        onBlur={(event) => onChange(event.currentTarget.value)}
+      />
+    );
+  if (kind === "date")
+    return (
+      <TextInput
+        {...box}
+        type="date"
+        value={(value as string) ?? ""}
+        onChange={(event) => onChange(event.currentTarget.value || empty)}
+      />
+    );
   if (many || kind === "json") {
     return (
       <TextInput

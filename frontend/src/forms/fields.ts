@@ -23,7 +23,8 @@ export interface Schema {
   required?: string[];
 }
 
-export type Kind = "band" | "choice" | "boolean" | "integer" | "number" | "string" | "json";
+export type Kind =
+  "band" | "date" | "choice" | "boolean" | "integer" | "number" | "string" | "json";
 
 export interface Field {
   name: string;
@@ -58,7 +59,7 @@ function resolve(schema: Schema, root: Schema): Schema {
 }
 
 function kindOf(schema: Schema): Kind {
-  if (schema.format === "band") return "band";
+  if (schema.format === "band" || schema.format === "date") return schema.format;
   if (schema.enum || schema.const !== undefined) return "choice";
   const simple = ["boolean", "integer", "number", "string"] as const;
   return simple.find((kind) => kind === schema.type) ?? "json";

@@ -2,8 +2,11 @@ import { AreaLayer } from "../classify/area";
 import { ClassMapLayer } from "../classify/ClassMapLayer";
 import { useClassMap } from "../classify/results";
 import { useClassifySettings } from "../classify/settings";
+import { SwipedMapLayer, useSwipedMap } from "../compare/swipe";
 import { DerivedLayer } from "../derived/DerivedLayer";
 import { useShownResult } from "../derived/results";
+import { ResampledLayer } from "../fusion/ResampledLayer";
+import { useShownFusion } from "../fusion/shown";
 import { SceneLayer } from "../imagery/SceneLayer";
 import { useScene } from "../imagery/scenes";
 import { BaseMapControls, BaseMapLayer } from "../map/BaseMap";
@@ -20,10 +23,24 @@ export const layers: MapLayer[] = [
   },
   { id: "samples", title: "Samples", Layer: SampleLayer },
   {
+    id: "swiped",
+    title: "Swiped map",
+    Layer: SwipedMapLayer,
+    usePresent: () => !!useSwipedMap(),
+    overlay: true,
+  },
+  {
     id: "map",
     title: "Class map",
     Layer: ClassMapLayer,
     usePresent: () => !!useClassMap(),
+    overlay: true,
+  },
+  {
+    id: "resampled",
+    title: "Swipe to resampled",
+    Layer: ResampledLayer,
+    usePresent: () => !!useShownFusion()?.resampling,
     overlay: true,
   },
   {
