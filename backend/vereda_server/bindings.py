@@ -1,13 +1,14 @@
 """Freeze what a request names as a recipe's inputs."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from vereda.engine.operation import Port
 from vereda.engine.recipe import Recipe
 from vereda.errors import InvalidRecipe
+from vereda.workflows.models import model_input
 from vereda_server.access import Access
 from vereda_server.fields import Geometry, Id, Incoming
 from vereda_server.models import Result, SampleSet, Scene
@@ -16,17 +17,23 @@ from vereda_server.samples.snapshots import snapshot
 
 
 class Binding(Incoming):
-    """Exactly one of these."""
+    """Exactly one of the ids or the geometry."""
 
     scene_id: Id | None = None
     sample_set_id: Id | None = None
     result_id: Id | None = None
     geometry: Geometry | None = None
+    part: Literal["model", "features"] | None = Field(
+        default=None,
+        description="With a map's result_id: the model that made it, or the image that was read.",
+    )
 
     @model_validator(mode="after")
     def _one(self) -> Self:
-        if len(self.changes()) != 1:
+        if len(self.changes().keys() - {"part"}) != 1:
             raise ValueError("give one of scene_id, sample_set_id, result_id and geometry")
+        if self.part and self.result_id is None:
+            raise ValueError("part goes with result_id")
         return self
 
 
@@ -36,7 +43,11 @@ def freeze(access: Access, binding: Binding) -> Source | Plan:
     if binding.sample_set_id is not None:
         return snapshot(access, [access.get(SampleSet, binding.sample_set_id)])
     if binding.result_id is not None:
-        return Plan.model_validate(access.get(Result, binding.result_id).plan)
+        plan = Plan.model_validate(access.get(Result, binding.result_id).plan)
+        if binding.part is None:
+            return plan
+        name = model_input(plan.recipe, "model" if binding.part == "model" else "image")
+        return plan.sources.get(name) or plan.following(plan.recipe.up_to(name))
     assert binding.geometry is not None
     return ShapeSource(geometry=Geometry.of(binding.geometry.shape()))
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from vereda.engine import Context, Raster, Samples, Shapes
+from vereda.engine import Context, Model, Raster, Samples, Shapes
 from vereda.engine.bands import Frozen
 from vereda.engine.context import digest
 from vereda.engine.evaluation import Evaluation
@@ -64,7 +64,19 @@ class ShapeSource(Frozen):
         return Shapes(geometries=np.array([self.geometry.shape()]), crs=WGS84)
 
 
-Source = Annotated[SceneSource | SamplesSource | ShapeSource, Field(discriminator="kind")]
+class ModelSource(Frozen):
+    """An imported model in the project's store."""
+
+    kind: Literal["model"] = "model"
+    key: str
+
+    def open(self, files: ProjectFiles) -> Model:
+        return Model.load(files.store().path(self.key, "model"))
+
+
+Source = Annotated[
+    SceneSource | SamplesSource | ShapeSource | ModelSource, Field(discriminator="kind")
+]
 
 
 class Plan(Frozen):

@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError
 from vereda.errors import VeredaError
 from vereda_server.problems import DISK_FULL
 from vereda_server.site import Site
+from vereda_worker.handlers.models import import_model
 from vereda_worker.handlers.recipes import run_plan
 from vereda_worker.handlers.samples import import_legend, import_samples, inspect_sample_file
 from vereda_worker.handlers.scenes import import_scene, import_server_files, import_stac_item
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 # Each takes the run and its own type of request, and ends with `run.finishing()`.
 _HANDLERS: list[Callable[[Run, Any], None]] = [
     run_plan,
+    import_model,
     import_scene,
     import_server_files,
     import_stac_item,

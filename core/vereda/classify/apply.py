@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vereda.classify.classifier import classifier_of, without_quality_bands
+from vereda.classify.classifier import predictor_of
+from vereda.classify.matching import matching_bands
+from vereda.classify.mlc import Gaussians
 from vereda.engine import (
     Array,
-    Band,
     Block,
     ClassMap,
     Context,
@@ -18,19 +19,28 @@ from vereda.engine import (
     Raster,
     local,
 )
-from vereda.errors import UnsuitableInput
+
+UNCLASSIFIED = "Unclassified"
 
 
 def classify(image: Raster, model: Model) -> Raster:
     """The map, with sub-classes recoded to their parents. A gap in any band used stays a gap."""
-    predictor, legend = classifier_of(model).predictor(model.arrays), model.info.legend
+    predictor, legend = predictor_of(model), model.info.legend
+    codes = legend.map_codes(model.info.codes)
+    if isinstance(predictor, Gaussians) and predictor.limit is not None:
+        legend = legend.including([UNCLASSIFIED])
+        rest = legend.find(UNCLASSIFIED)
+        assert rest is not None
+        codes, labels = np.append(codes, legend.map_codes(rest.code)), predictor.labels_or_rejected
+    else:
+        labels = predictor.labels
     info = replace(
         image.info.class_map(legend.of_map()), training_digest=model.info.training_digest
     )
-    codes = legend.map_codes(model.info.codes).astype(info.dtype)
+    codes = codes.astype(info.dtype)
 
     def apply(block: Block) -> Array:
-        return on_valid_pixels(block, lambda features: codes.take(predictor.labels(features)))
+        return on_valid_pixels(block, lambda features: codes.take(labels(features)))
 
     return local(apply, model_bands(image, model), info=info)
 
@@ -49,22 +59,7 @@ def on_valid_pixels(block: Block, predict: Callable[[Array], Array]) -> Array:
 
 def model_bands(image: Raster, model: Model) -> Raster:
     """The image's bands in the model's order, matched by meaning and units."""
-    image = without_quality_bands(image)
-
-    def meaning(band: Band) -> tuple[str, str | None]:
-        return band.role or band.name, band.units
-
-    offered = [meaning(band) for band in image.bands]
-    wanted = [meaning(band) for band in model.info.bands]
-    if offered == wanted:
-        return image
-    for name, units in wanted:
-        if offered.count((name, units)) != 1 or wanted.count((name, units)) != 1:
-            raise UnsuitableInput(
-                f"The model needs the band '{name}' in {units or 'unstated units'}, and the image "
-                "has no single such band. Set the band's role and units, or calibrate the image."
-            )
-    return image.select([offered.index(band) + 1 for band in wanted])
+    return matching_bands(image, model.info.bands)
 
 
 class Classify(Operation):

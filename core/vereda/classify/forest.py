@@ -1,7 +1,5 @@
 from typing import Any
 
-from typing import Any
-
 from pydantic import Field
 
 from vereda.classify.classifier import Classifier, Predictor, Training

@@ -3,17 +3,17 @@
 import numpy as np
 
 from vereda.classify.apply import model_bands, on_valid_pixels
-from vereda.classify.classifier import classifier_of
+from vereda.classify.classifier import classifier_of, predictor_of
 from vereda.engine import Array, Block, Context, Image, Model, Operation, Raster, local
 
 
 def probabilities(image: Raster, model: Model) -> Raster:
     """One band for each class of `model.info.legend.of_map()`, in code order."""
-    classifier, legend = classifier_of(model), model.info.legend
-    predictor, classes = classifier.predictor(model.arrays), legend.of_map().classes
+    predictor, legend = predictor_of(model), model.info.legend
+    classes = legend.of_map().classes
     owners = legend.map_codes(model.info.codes)
     # Memberships of sub-classes overlap, so only the best of them can speak for the parent.
-    merge = np.sum if classifier.gives_probabilities else np.max
+    merge = np.sum if classifier_of(model).gives_probabilities else np.max
 
     def merged(features: Array) -> Array:
         scores = predictor.scores(features)

@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 import typer
 
-from vereda.cli import assess, classify, image_files, recipes, sample_files
+from vereda.cli import apply, assess, classify, image_files, recipes, sample_files
 from vereda.errors import VeredaError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "classify": classify.classify,
+    "apply": apply.apply,
     "assess": assess.assess,
     "run": recipes.run,
     "image": image_files.image,

@@ -25,6 +25,9 @@ def classify(
     save_recipe: Annotated[
         Path | None, Option(metavar="RECIPE.json", help="Write the steps, to edit and `run`.")
     ] = None,
+    save_model: Annotated[
+        Path | None, Option(metavar="MODEL.npz", help="Write the model, to `apply` elsewhere.")
+    ] = None,
     layer: sample_files.Layers = None,
     samples_crs: sample_files.SamplesCrs = None,
     encoding: sample_files.Encoding = None,
@@ -45,7 +48,7 @@ def classify(
     from vereda.workflows.classification import classification_recipe
 
     others = map(sample_files.without_layer, filter(None, [samples, area, legend]))
-    refuse_overwriting([output, *filter(None, [save_recipe])], [*images, *others])
+    refuse_overwriting([output, *filter(None, [save_recipe, save_model])], [*images, *others])
     params = {name: _parsed(text) for name, _, text in (p.partition("=") for p in param or [])}
     chosen = bands.replace(",", " ").split()
     auto = method.lower() == "auto"
@@ -62,7 +65,8 @@ def classify(
         if auto:
             recipe, choice = settle(recipe, inputs, params, context.stage(0, 0.5))
             notes, context = choice.remarks(), context.stage(0.5, 1)
-        notes += run_recipe(recipe, inputs, {"map": output}, context, cog)
+        files = {"map": output} | ({"model": save_model} if save_model else {})
+        notes += run_recipe(recipe, inputs, files, context, cog)
     if save_recipe is not None:
         save_recipe.write_text(recipe.up_to("map").model_dump_json(indent=1), encoding="utf-8")
     print_notes(notes)

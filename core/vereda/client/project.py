@@ -74,6 +74,37 @@ class Project(SceneSources):
         (made,) = self._api.run("comparisons", body | options)["results"]
         return ComparisonResult.at(self._api, made)
 
+    def review(
+        self,
+        scene: Scene | Result,
+        op: str,
+        op_params: Mapping[str, Any] | None = None,
+        method: str = "forest",
+        **options: Any,
+    ) -> Result:
+        """Run an operation, such as "check_samples", on a preview's features, samples or model."""
+        body = _classification(scene, method, **options) | {"op": op, "op_params": op_params or {}}
+        return self._results("reviews", body)[0]
+
+    def train(
+        self, scenes: Sequence[Scene | Result], method: str = "forest", **options: Any
+    ) -> Result:
+        """Train one model on all these scenes, under the same samples. Options as in `classify`."""
+        body = _classification(scenes[0], method, **options)
+        del body["area"]
+        return self._results("models", body | {"other_images": [*map(_binding, scenes[1:])]})[0]
+
+    def import_model(self, path: str | Path, name: str | None = None) -> Result:
+        """Add a file that a model's `download` wrote."""
+        body = {"upload_id": self._api.upload(Path(path)), "name": name}
+        return self._results("models/imports", body)[0]
+
+    def apply(self, model: Result, scene: Scene | Result, **options: Any) -> Result:
+        """Map a scene with a model. The options are `features`, `layers`, `area` and `name`."""
+        body = _classification(scene, "", **options)
+        given = {key: value for key, value in body.items() if value or key == "use_bands"}
+        return self._results(f"models/{model.id}/maps", given)[0]
+
     def run(
         self,
         recipe: Mapping[str, Any],

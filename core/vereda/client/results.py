@@ -8,6 +8,7 @@ from vereda.errors import UnsuitableInput
 if TYPE_CHECKING:
     from vereda.assess.accuracy import Accuracy
     from vereda.assess.areas import Areas
+    from vereda.classify.details import ModelDetails
 
 
 class Result(Layered):
@@ -61,6 +62,32 @@ class Result(Layered):
         """Run the recipe again with other parameters, by step: `revise(map={"sigma": 2})`."""
         job = self._api.run(f"results/{self.id}/revisions", {"params": params})
         return Result.at(self._api, job["results"][0])
+
+    def derive(self, op: str, name: str | None = None, **params: Any) -> "Result":
+        """Run an operation on this map or on its model, and wait.
+
+        For example `derive("majority", window=5)`, `derive("confidence")` or
+        `derive("save_model", name="2024")`.
+        """
+        from vereda.engine.registry import find_operation
+
+        operation, parts = find_operation(op), {"model": "model", "image": "features"}
+        ports = [name for name, port in operation.ports().items() if not port.optional]
+        steps = [{"id": op, "op": op, "inputs": {port: port for port in ports}, "params": params}]
+        if operation.output_kind() == "map":
+            steps.append({"id": "areas", "op": "areas", "inputs": {"map": op}})
+        body = {
+            "recipe": {"steps": steps, "outputs": [step["id"] for step in steps]},
+            "inputs": {port: {"result_id": self.id, "part": parts.get(port)} for port in ports},
+            "name": name,
+        }
+        return Result.at(self._api, self._api.run("jobs", body)["results"][0])
+
+    def model_details(self) -> "ModelDetails":
+        """The rules, learning curve and so on of this model, or of the one that made this map."""
+        from vereda.classify.details import ModelDetails
+
+        return ModelDetails.model_validate(self._api.get(f"results/{self.id}/model"))
 
     def delete(self) -> None:
         self._api.send("DELETE", f"results/{self.id}")

@@ -5,7 +5,7 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,12 @@ from pydantic import BaseModel, ConfigDict
 
 from vereda.engine.bands import Band, Frozen
 from vereda.engine.legend import Legend
-from vereda.errors import UnreadableFile
+from vereda.errors import LimitExceeded, UnreadableFile
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]
 Cell = str | int | float | None
+_MAX_UNPACKED_BYTES = 2**28  # for a file that another program has compressed; ours are not
 
 
 class ModelInfo(Frozen):
@@ -50,9 +51,15 @@ class Model:
     @classmethod
     def load(cls, path: Path) -> "Model":
         try:
-            arrays = load_arrays(path)
+            with ZipFile(path) as archive:
+                unpacked = sum(entry.file_size for entry in archive.infolist())
+            if unpacked > max(_MAX_UNPACKED_BYTES, path.stat().st_size):
+                raise LimitExceeded(f"{path.name} unpacks to over 256 MB. Export it again.")
+            arrays = {name: np.asarray(array) for name, array in load_arrays(path).items()}
             return cls(ModelInfo.model_validate_json(arrays.pop("info").tobytes()), arrays)
-        except (ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
+        except (LimitExceeded, FileNotFoundError):
+            raise
+        except Exception as error:  # damage surfaces as any of a dozen types, from three parsers
             raise UnreadableFile(f"{path.name} is not a model that Vereda wrote.") from error
 
 

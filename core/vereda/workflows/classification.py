@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from vereda.engine.operation import Operation
 from vereda.engine.recipe import Recipe, Step
 from vereda.engine.registry import find_operation, operations
 from vereda.errors import InvalidRecipe, listing
 from vereda.workflows.feature_sets import FeatureSet
+
+
+def _trains(operation: type[Operation]) -> bool:
+    return operation.output_kind() == "model" and "samples" in operation.ports()
 
 
 def classification_recipe(
@@ -23,11 +28,11 @@ def classification_recipe(
     inputs, which are stacked after the bands and features.
     """
     try:
-        is_classifier = find_operation(method).output_kind() == "model"
+        is_classifier = _trains(find_operation(method))
     except InvalidRecipe:
         is_classifier = False
     if not is_classifier:
-        known = [name for name, found in operations().items() if found.output_kind() == "model"]
+        known = [name for name, found in operations().items() if _trains(found)]
         known.append("auto")
         raise InvalidRecipe(f"There is no method '{method}'. The methods are {listing(known, 20)}.")
     chosen = bands if isinstance(bands, FeatureSet) else FeatureSet(bands=tuple(bands))
@@ -52,17 +57,39 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
     made = recipe.up_to(map_step)
     trainings = [step for step in made.steps if step.operation.output_kind() == "model"]
     step_id = f"{map_step[:60]}.accuracy"
+    recodes: list[Step] = []
     if reference is not None:
+        for n, recode in enumerate(_recodes(made, map_step)):
+            given, reference = {"samples": reference}, f"{map_step[:60]}.reference{n}"
+            recodes.append(Step(id=reference, op="recode_samples", inputs={**given}, params=recode))
         trained_on = list(dict.fromkeys(n for step in trainings for n in step.sources("samples")))
         inputs: dict[str, Any] = {"map": map_step, "reference": reference, "training": trained_on}
         step = Step(id=step_id, op="assess", inputs=inputs)
-    elif len(trainings) == 1 and made.by_id[map_step].op == "classify":
+    elif len(trainings) == 1 and _maps_its_training_image(made, map_step, trainings[0]):
         inputs = trainings[0].inputs | {"model": trainings[0].id}
         buffer = {"buffer_px": widest_window(made.steps)}
         step = Step(id=step_id, op="cross_validate", inputs=inputs, params=buffer)
     else:
         raise InvalidRecipe(
-            "Only a map that comes straight from one classifier can be cross-validated. "
-            "Add test samples to assess this one."
+            "Only a map that comes straight from one classifier, on the image that trained it, can "
+            "be cross-validated. Add test samples to assess this one."
         )
-    return Recipe(steps=(*made.steps, step), outputs=(step_id,))
+    return Recipe(steps=(*made.steps, *recodes, step), outputs=(step_id,))
+
+
+def _recodes(recipe: Recipe, map_step: str) -> list[dict[str, Any]]:
+    """The parameters of each recoding that the map has been through, earliest first."""
+    step = recipe.by_id.get(map_step)
+    if step is None or not (earlier := step.sources("map") or step.sources("maps")):
+        return []
+    return _recodes(recipe, earlier[0]) + ([step.params] if step.op == "recode" else [])
+
+
+def _maps_its_training_image(recipe: Recipe, map_step: str, training: Step) -> bool:
+    step = recipe.by_id[map_step]
+    if step.op != "classify" or training.sources("other_images"):
+        return False
+    mapped = step.sources("image")
+    if (before := recipe.by_id.get(mapped[0])) and before.op == "clip":
+        mapped = mapped + before.sources("image")
+    return any(image in mapped for image in training.sources("image"))

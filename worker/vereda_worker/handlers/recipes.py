@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from vereda.engine import Model, Raster, Table
@@ -8,9 +9,9 @@ from vereda_worker.handlers.auto import settle_auto
 from vereda_worker.run import Run
 
 
-def run_plan(run: Run, request: RunPlan) -> None:
+def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> None:
     """Store the recipe's outputs by key, then publish them all at once."""
-    plan, context, remarks = request.plan, run.context, list[str]()
+    plan, context, remarks = request.plan, run.context, request.notes
     if request.auto is not None:
         plan, context, remarks = settle_auto(run, plan, request.auto, request.live)
     recipe, evaluation = plan.recipe, plan.evaluation(run.files, context)
@@ -34,7 +35,7 @@ def run_plan(run: Run, request: RunPlan) -> None:
             plan=plan.following(recipe.up_to(step.id)).model_dump(mode="json"),
             **_described(evaluation, step.id),
         )
-    with run.finishing() as session:
+    with run.finishing(spent_uploads) as session:
         for step in outputs:
             result = results[step.id]
             if step.id == "map":

@@ -111,4 +111,4 @@ def _read_array(arrays: Mapping[str, np.ndarray], name: str) -> np.ndarray:
 
 def _require(condition: bool | np.bool_, fault: str) -> None:
     if not condition:
-        raise ValueError(f"The model's trees cannot be used: {fault}. Train the model again.")
+        raise ValueError(fault)
