@@ -4,6 +4,7 @@ from vereda.classify.apply import classify
 from vereda.classify.forest import RandomForest
 from vereda.classify.mlc import MaximumLikelihood
 from vereda.engine import Context
+from vereda.features.glcm import Glcm
 from vereda.simulate import simulate
 
 
@@ -12,3 +13,4 @@ def warm_up() -> None:
     for classifier in (MaximumLikelihood(), RandomForest(trees=20)):
         model = classifier.run(Context(threads=1), landscape.image, landscape.training)
         classify(landscape.image, model).read()
+    Glcm().run(Context(threads=1), landscape.image).read()
