@@ -1,8 +1,10 @@
 """What applies to every request."""
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from vereda_server.problems import problem
 
 MAX_BODY_BYTES = 64_000_000
 _HEADERS = {
@@ -23,7 +25,14 @@ class BodyLimit:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         upload = scope.get("method") == "PUT" and scope["path"].split("/")[-2:-1] == ["uploads"]
-        await (self._app if upload else self._limited)(scope, receive, send)
+        declared = Headers(raw=scope.get("headers", [])).get("content-length", "0")
+        if not upload and int(declared) > MAX_BODY_BYTES:  # Starlette would answer in plain text
+            detail = (
+                f"A request may hold {MAX_BODY_BYTES // 10**6} MB. Send it in parts, or as a file."
+            )
+            await problem(413, detail)(scope, receive, send)
+        else:
+            await (self._app if upload else self._limited)(scope, receive, send)
 
 
 class SecurityHeaders:

@@ -44,26 +44,26 @@ async def _respond(request: Request, error: Exception) -> JSONResponse:
     match error:
         case VeredaError():
             status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
-            return _problem(status, str(error), error.facts if isinstance(error, Conflict) else {})
+            return problem(status, str(error), error.facts if isinstance(error, Conflict) else {})
         case HTTPException():
-            return _problem(error.status_code, error.detail, headers=dict(error.headers or {}))
+            return problem(error.status_code, error.detail, headers=dict(error.headers or {}))
         case RequestValidationError() | ValidationError():
-            return _problem(422, explain(error.errors()))
+            return problem(422, explain(error.errors()))
         case OperationalError():
-            return _problem(503, "The database is not answering. Try again in a moment.")
+            return problem(503, "The database is not answering. Try again in a moment.")
         case OSError(errno=errno.ENOSPC):
-            return _problem(507, DISK_FULL)
-    return _problem(500, "The server failed unexpectedly. Its log has the details.")
+            return problem(507, DISK_FULL)
+    return problem(500, "The server failed unexpectedly. Its log has the details.")
 
 
-def _problem(
+def problem(
     status: int,
     detail: str,
     facts: dict[str, Any] | None = None,
     headers: dict[str, str] | None = None,
 ) -> JSONResponse:
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    document = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
     if status == 401:
         headers = {"WWW-Authenticate": "Bearer"}
-    content = problem.model_dump() | jsonable_encoder(facts or {})
+    content = document.model_dump() | jsonable_encoder(facts or {})
     return JSONResponse(content, status, headers, media_type="application/problem+json")

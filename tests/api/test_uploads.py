@@ -20,7 +20,8 @@ def test_sizes_past_the_limits_are_refused(project):
     assert "50 GB" in project.post("uploads", {"filename": "a.tif", "size": 10**12}, 413)["detail"]
     upload = project.post("uploads", {"filename": "a.tif", "size": 3})
     project.request("PUT", f"uploads/{upload['id']}", 413, content=b"four")
-    project.request("POST", "samples/edits", 413, content=b" " * (MAX_BODY_BYTES + 1))
+    refusal = project.request("POST", "samples/edits", 413, content=b" " * (MAX_BODY_BYTES + 1))
+    assert "64 MB" in refusal.json()["detail"]
 
 
 def test_a_file_cut_short_is_named_and_stores_nothing(site, project, landscape_files, tmp_path):
