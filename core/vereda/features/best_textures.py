@@ -10,6 +10,7 @@ from pydantic import Field
 from vereda.engine import Array, BandRef, Context, Image, Legend, Operation, Samples, Window
 from vereda.engine.bands import find_band
 from vereda.engine.sampling import Pixels, Sampler
+from vereda.errors import listing
 from vereda.features.candidates import textures_at
 from vereda.features.cooccurrence import MAX_LEVELS, MAX_WINDOW, MEASURES, Measure, textures
 from vereda.features.glcm import GreyLevels, texture_name
@@ -26,6 +27,7 @@ from vereda.features.texture_ranking import (
 
 _SHORTLIST = 10
 _LEAST_CORRELATION = 0.01
+_ADVISED_SAMPLES = 5
 
 
 def combination_score(values: Array) -> float:
@@ -61,7 +63,7 @@ class _Judge:
 
     def signatures(self, values: Array) -> Signatures:
         stacked = replace(self.pixels, features=np.vstack([self.pixels.features, values]))
-        known = stacked.subset(np.isfinite(values).all(axis=0))
+        known = stacked.subset(np.flatnonzero(np.isfinite(values).all(axis=0)))
         names = [""] * len(known.features)
         return Signatures.of(
             known, self.legend, names, len(self.pixels.features) + self.largest_set
@@ -72,6 +74,18 @@ class _Judge:
         return signatures.shortfall(
             np.hstack([np.tile(np.arange(base), (len(sets), 1)), base + sets])
         )
+
+
+def _few_places(pixels: Pixels, legend: Legend) -> list[str]:
+    codes, counts = np.unique(
+        np.unique([pixels.codes, pixels.groups], axis=1)[0], return_counts=True
+    )
+    if not (few := [f"'{legend[code].name}'" for code in codes[counts < _ADVISED_SAMPLES]]):
+        return []
+    return [
+        f"Fewer than {_ADVISED_SAMPLES} samples: {listing(few, 20)}. A large window can then tell "
+        "the places apart, and not the classes. Add samples, and check the gain on test samples."
+    ]
 
 
 class BestTextures(Operation):
@@ -122,8 +136,9 @@ class BestTextures(Operation):
         Signatures.of(pixels, samples.legend, [""] * len(numbers), len(base.features) + self.count)
 
         best: list[_Candidate] = []
+        search = context.stage(0.1, 1)
         for done, number in enumerate(numbers):
-            stage = context.stage(*(0.1 + 0.9 * n / len(numbers) for n in (done, done + 1)))
+            stage = search.stage(done / len(numbers), (done + 1) / len(numbers))
             found = self._candidates(image, number, judge, stage.scoped(f"band {number}"))
             best = sorted(best + found, key=lambda candidate: candidate.shortfall)[:_SHORTLIST]
 
@@ -137,7 +152,7 @@ class BestTextures(Operation):
             baseline=baseline,
             textures=[found.shown(place) if place else found.texture for found in best],
             combinations=self._combinations(values, judge, signatures),
-            notes=(*sampler.notes(), *signatures.notes),
+            notes=(*sampler.notes(), *signatures.notes, *_few_places(pixels, samples.legend)),
         )
 
     def _candidates(

@@ -28,13 +28,11 @@ class FeatureRanking(Table):
     def rows(self) -> list[list[Cell]]:
         chosen = {f.band: (n, f.transformed_divergence) for n, f in enumerate(self.together, 1)}
         header: list[Cell] = ["Band", "Feature", "Mean transformed divergence alone"]
-        return [
-            [*header, "Order of selection", "With those selected before"],
-            *(
-                [f.band, f.name, f.transformed_divergence, *chosen.get(f.band, ())]
-                for f in self.alone
-            ),
+        rows: list[list[Cell]] = [[*header, "Order of selection", "With those selected before"]]
+        rows += [
+            [f.band, f.name, f.transformed_divergence, *chosen.get(f.band, ())] for f in self.alone
         ]
+        return rows
 
 
 def forward_selection(signatures: Signatures, count: int) -> list[tuple[int, float]]:
@@ -93,8 +91,9 @@ class Importances(Table):
     features: list[ImportantFeature]
 
     def rows(self) -> list[list[Cell]]:
-        header: list[Cell] = ["Band", "Feature", "Importance"]
-        return [header, *([f.band, f.name, f.importance] for f in self.features)]
+        rows: list[list[Cell]] = [["Band", "Feature", "Importance"]]
+        rows += [[f.band, f.name, f.importance] for f in self.features]
+        return rows
 
 
 class _QuickForest(RandomForest):

@@ -124,12 +124,12 @@ class SeparabilityTable(Table):
 
     def rows(self) -> list[list[Cell]]:
         header: list[Cell] = ["Class", "Other class", "Transformed divergence (0-2000)"]
+        pairs: list[list[Cell]] = [
+            [*p.names, p.transformed_divergence, p.jeffries_matusita, p.rating] for p in self.pairs
+        ]
         return [
             [*header, "Jeffries-Matusita (0-2)", "Rating"],
-            *(
-                [*p.names, p.transformed_divergence, p.jeffries_matusita, p.rating]
-                for p in self.pairs
-            ),
+            *pairs,
             ["Mean", None, self.mean_transformed_divergence, self.mean_jeffries_matusita],
             ["Minimum", None, self.min_transformed_divergence, self.min_jeffries_matusita],
         ]

@@ -135,6 +135,7 @@ def test_the_search_finds_the_band_whose_classes_differ_only_in_texture():
     image, samples = stripes(values, "rough", "smooth", margin=5)
     ranking = BestTextures(windows=(3, 5, 7), thumbnail_px=24).run(Context(), image, samples)
     assert (ranking.candidates, len(ranking.textures), len(ranking.combinations)) == (72, 10, 10)
+    assert ranking.notes[0].startswith("Fewer than 5 samples: 'rough' and 'smooth'")
     assert {texture.band for texture in ranking.textures} == {2}
     assert ranking.baseline < 50 < 1800 < ranking.combinations[0].transformed_divergence
 
