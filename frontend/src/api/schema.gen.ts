@@ -63,26 +63,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{project_id}/previews": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Preview
-         * @description Only train, on the quick queue. The result's tiles are computed as they are viewed.
-         */
-        post: operations["preview"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/projects/{project_id}/results/{result_id}/assessments": {
         parameters: {
             query?: never;
@@ -286,6 +266,205 @@ export interface paths {
         get: operations["get_pixel"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/legend/presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Legend Presets */
+        get: operations["list_legend_presets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/legend/presets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Legend Preset
+         * @description Add the preset's classes. Those that the project already has stay as they are.
+         */
+        post: operations["add_legend_preset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Train Model
+         * @description Train on one scene or several, and keep the model without making a map.
+         */
+        post: operations["train_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/models/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Model
+         * @description Add a model that Vereda exported. A worker checks all of the file first.
+         */
+        post: operations["import_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/models/{result_id}/maps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply Model
+         * @description Map a scene with a model. Bands are matched by role, or else by name, and by units.
+         */
+        post: operations["apply_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Model Details
+         * @description What a model has learnt. Given a map, it describes the model that made it.
+         */
+        get: operations["get_model_details"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/layers/{layer}/region": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Region
+         * @description The connected pixels that resemble the one at a place, as a polygon for a sample.
+         */
+        get: operations["get_region"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/layers/{layer}/place": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Place
+         * @description The longitude and latitude of an easting and northing in the layer's coordinate system.
+         */
+        get: operations["get_place"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview
+         * @description Only train, on the quick queue. The result's tiles are computed as they are viewed.
+         *
+         *     Auto does not search here: it uses its last choice for the image, or else a random forest.
+         */
+        post: operations["preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Review
+         * @description Run an operation on what a preview learns from, or on its model. The result is not kept.
+         */
+        post: operations["review"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1189,7 +1368,7 @@ export interface components {
         };
         /**
          * Binding
-         * @description Exactly one of these.
+         * @description Exactly one of the ids or the geometry.
          */
         Binding: {
             /** Scene Id */
@@ -1199,6 +1378,11 @@ export interface components {
             /** Result Id */
             result_id?: number | null;
             geometry?: components["schemas"]["Geometry"] | null;
+            /**
+             * Part
+             * @description With a map's result_id: the model that made it, or the image that was read.
+             */
+            part?: ("model" | "features") | null;
         };
         /**
          * Calibration
@@ -1314,6 +1498,50 @@ export interface components {
              * @enum {string}
              */
             rating: "good" | "fair" | "poor";
+        };
+        /** ClassScore */
+        ClassScore: {
+            /** Code */
+            code: number;
+            /** Name */
+            name: string;
+            /**
+             * Score
+             * @description The share of its held-out pixels that were right.
+             */
+            score: number | null;
+        };
+        /** ClassSplit */
+        ClassSplit: {
+            /** Code */
+            code: number;
+            /** Name */
+            name: string;
+            /** Training */
+            training: number;
+            /** Test */
+            test: number;
+        };
+        /** ClassStatistics */
+        ClassStatistics: {
+            /** Code */
+            code: number;
+            /** Name */
+            name: string;
+            /** Samples */
+            samples: number;
+            /** Pixels */
+            pixels: number;
+            /**
+             * Mean
+             * @description By band. Null without pixels.
+             */
+            mean: number[] | null;
+            /**
+             * Deviation
+             * @description By band, with n - 1. Null below 2 pixels.
+             */
+            deviation: number[] | null;
         };
         /** Classification */
         Classification: {
@@ -1435,6 +1663,47 @@ export interface components {
              */
             name?: string;
         };
+        /** Doubt */
+        Doubt: {
+            /** Sample Id */
+            sample_id: number;
+            /** Code */
+            code: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "mislabelled" | "contradicted";
+            /**
+             * Taken For
+             * @description The code of the other class that most of its pixels get.
+             */
+            taken_for: number;
+            /**
+             * Agreement
+             * @description The share of its pixels that the model gives its class.
+             */
+            agreement: number;
+            /**
+             * Held Out Agreement
+             * @description The same, by a model trained without it.
+             */
+            held_out_agreement: number | null;
+        };
+        /**
+         * EachSample
+         * @description Columns, with an entry for each sample.
+         */
+        EachSample: {
+            /** Ids */
+            ids: number[];
+            /** Codes */
+            codes: number[];
+            /** Pixels */
+            pixels: number[];
+            /** Means */
+            means: (number[] | null)[];
+        };
         /** Edited */
         Edited: {
             /** Created */
@@ -1490,6 +1759,15 @@ export interface components {
              * @description Why there is no accuracy.
              */
             refusal?: string | null;
+        };
+        /** Epoch */
+        Epoch: {
+            /** Epoch */
+            epoch: number;
+            /** Training Error */
+            training_error: number;
+            /** Validation Error */
+            validation_error: number;
         };
         /**
          * Feature
@@ -1598,6 +1876,13 @@ export interface components {
              * @description Of a CSV file or shapefile, such as cp1251.
              */
             encoding?: string | null;
+        };
+        /** ImportModel */
+        ImportModel: {
+            /** Upload Id */
+            upload_id: number;
+            /** Name */
+            name?: string | null;
         };
         /**
          * ImportScene
@@ -1847,6 +2132,17 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
         };
+        /** LegendPreset */
+        LegendPreset: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Source */
+            source: string;
+            /** Classes */
+            classes: components["schemas"]["vereda__engine__legend__LegendClass"][];
+        };
         /**
          * Method
          * @description A classifier with its parameters.
@@ -1861,12 +2157,156 @@ export interface components {
         };
         /** MethodQuality */
         MethodQuality: {
-            /** Method */
-            method: ("wavelet" | "pca" | "ihs" | "hpf" | "ehlers") | "resampling";
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "wavelet" | "pca" | "ihs" | "hpf" | "ehlers" | "resampling";
             /** @description Both inputs degraded, then fused, against the image: is the detail right? */
             synthesis: components["schemas"]["Scores"] | null;
             /** @description The fusion degraded again, against the image: are the colours kept? */
             consistency: components["schemas"]["Scores"];
+        };
+        /** ModelApplication */
+        ModelApplication: {
+            /**
+             * Scene Id
+             * @description The image to classify; or result_id.
+             */
+            scene_id?: number | null;
+            /**
+             * Result Id
+             * @description An image that a recipe made.
+             */
+            result_id?: number | null;
+            /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            area?: components["schemas"]["Geometry"] | null;
+            /** Name */
+            name?: string | null;
+        };
+        /** ModelDetails */
+        ModelDetails: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "model_details";
+            /** Method */
+            method: string;
+            /** Title */
+            title: string;
+            /** Params */
+            params: {
+                [key: string]: unknown;
+            };
+            /** Bands */
+            bands: string[];
+            /** Classes */
+            classes: components["schemas"]["TrainedClass"][];
+            /**
+             * Rules
+             * @description A tree's 500 rules with the most pixels.
+             * @default []
+             */
+            rules: components["schemas"]["Rule"][];
+            /**
+             * Rule Count
+             * @default 0
+             */
+            rule_count: number;
+            /**
+             * Curve
+             * @default []
+             */
+            curve: components["schemas"]["Epoch"][];
+            /** Kept Epoch */
+            kept_epoch: number | null;
+            /**
+             * Tuning
+             * @description The best first.
+             * @default []
+             */
+            tuning: components["schemas"]["Trial"][];
+        };
+        /** ModelTraining */
+        ModelTraining: {
+            /**
+             * Scene Id
+             * @description The image to classify; or result_id.
+             */
+            scene_id?: number | null;
+            /**
+             * Result Id
+             * @description An image that a recipe made.
+             */
+            result_id?: number | null;
+            /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            /**
+             * Method
+             * @default forest
+             */
+            method?: string;
+            /** Params */
+            params?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Other Images
+             * @description More scenes or results with the same bands, read under the same samples.
+             */
+            other_images?: components["schemas"]["Binding"][];
+            /**
+             * Sample Set Id
+             * @description Default: every training set.
+             */
+            sample_set_id?: number | null;
+            /** Name */
+            name?: string | null;
         };
         /** NamedFeatures */
         NamedFeatures: {
@@ -2103,6 +2543,21 @@ export interface components {
             /** Class Name */
             class_name: string | null;
         };
+        /** Places */
+        Places: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "places";
+            /** Places */
+            places: components["schemas"]["vereda__classify__suggestions__Place"][];
+        };
         /**
          * Port
          * @description One input of an operation.
@@ -2296,6 +2751,12 @@ export interface components {
              */
             live?: boolean;
         };
+        /** Region */
+        Region: {
+            geometry: components["schemas"]["Geometry"];
+            /** Pixel Count */
+            pixel_count: number;
+        };
         /**
          * Registration
          * @description How well control points fit, in pixels of the image that is moved.
@@ -2374,7 +2835,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["Comparison"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["TimeSignatureTable"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["ModelDetails"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -2389,6 +2850,73 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Review */
+        Review: {
+            /**
+             * Scene Id
+             * @description The image to classify; or result_id.
+             */
+            scene_id?: number | null;
+            /**
+             * Result Id
+             * @description An image that a recipe made.
+             */
+            result_id?: number | null;
+            /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            /**
+             * Method
+             * @default forest
+             */
+            method?: string;
+            /** Params */
+            params?: {
+                [key: string]: unknown;
+            };
+            /** @description Limits the map, not the training. */
+            area?: components["schemas"]["Geometry"] | null;
+            /**
+             * Sample Set Id
+             * @description Default: every training set.
+             */
+            sample_set_id?: number | null;
+            /** Name */
+            name?: string | null;
+            /**
+             * Op
+             * @description Any operation on the features, the samples or the model.
+             */
+            op: string;
+            /** Op Params */
+            op_params?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Background
+             * @description Run at low priority, so that it never delays a preview.
+             * @default false
+             */
+            background?: boolean;
+        };
         /** Revision */
         Revision: {
             /**
@@ -2402,6 +2930,22 @@ export interface components {
             };
             /** Name */
             name?: string | null;
+        };
+        /** Rule */
+        Rule: {
+            /** Conditions */
+            conditions: string[];
+            /** Name */
+            name: string;
+            /** Colour */
+            colour: string;
+            /** Pixels */
+            pixels: number;
+            /**
+             * Purity
+             * @description The share of its training pixels that are of its class.
+             */
+            purity: number;
         };
         /** Sample */
         Sample: {
@@ -2430,6 +2974,34 @@ export interface components {
             set_id?: number | null;
             /** Name */
             name?: string | null;
+        };
+        /**
+         * SampleCheck
+         * @description A guide while drawing. It is not the accuracy of any map.
+         */
+        SampleCheck: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sample_check";
+            /**
+             * Score
+             * @description Over the classes that have a score, from 0 to 1.
+             */
+            score: number | null;
+            /** Classes */
+            classes: components["schemas"]["ClassScore"][];
+            /**
+             * Doubts
+             * @description The likeliest mistakes first.
+             */
+            doubts: components["schemas"]["Doubt"][];
         };
         /** SampleCreate */
         SampleCreate: {
@@ -2577,6 +3149,34 @@ export interface components {
             /** Valid To */
             valid_to?: string | null;
         };
+        /**
+         * SampleStatisticsTable
+         * @description The pixels counted are those that a classifier can learn from.
+         */
+        SampleStatisticsTable: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sample_statistics";
+            /** Bands */
+            bands: string[];
+            /** Classes */
+            classes: components["schemas"]["ClassStatistics"][];
+            /**
+             * Problems
+             * @description The ids of the samples with each.
+             */
+            problems: {
+                [key: string]: number[];
+            };
+            samples: components["schemas"]["EachSample"] | null;
+        };
         /** SampleUpdate */
         SampleUpdate: {
             /**
@@ -2593,6 +3193,37 @@ export interface components {
             name?: string | null;
             /** Id */
             id: number;
+        };
+        /**
+         * ScatterTable
+         * @description Columns, with an entry for each pixel.
+         */
+        ScatterTable: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "scatter";
+            /** Bands */
+            bands: string[];
+            /**
+             * Values
+             * @description A column for each band.
+             */
+            values: number[][];
+            /** Codes */
+            codes: number[];
+            /** Sample Ids */
+            sample_ids: number[];
+            /** Longitudes */
+            longitudes: number[];
+            /** Latitudes */
+            latitudes: number[];
         };
         /** Scene */
         Scene: {
@@ -2756,6 +3387,26 @@ export interface components {
             name: string;
             /** Password */
             password: string;
+        };
+        /** SplitTable */
+        SplitTable: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "split";
+            /**
+             * Test Ids
+             * @description The samples to move to a test set.
+             */
+            test_ids: number[];
+            /** Classes */
+            classes: components["schemas"]["ClassSplit"][];
         };
         /** StacItem */
         StacItem: {
@@ -2965,6 +3616,32 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** TrainedClass */
+        TrainedClass: {
+            /** Name */
+            name: string;
+            /** Colour */
+            colour: string;
+            /** Pixels */
+            pixels: number;
+            /**
+             * Categories
+             * @description ARTMAP's, over all its networks.
+             */
+            categories?: number | null;
+            /** Support Vectors */
+            support_vectors?: number | null;
+        };
+        /** Trial */
+        Trial: {
+            /** Setting */
+            setting: string;
+            /**
+             * Accuracy
+             * @description On held-out training samples. The best one flatters.
+             */
+            accuracy: number;
+        };
         /** Tried */
         Tried: {
             /** Features */
@@ -3014,6 +3691,27 @@ export interface components {
             /** Is Admin */
             is_admin: boolean;
         };
+        /** Place */
+        vereda__classify__suggestions__Place: {
+            /** Longitude */
+            longitude: number;
+            /** Latitude */
+            latitude: number;
+            /** Row */
+            row: number;
+            /** Column */
+            column: number;
+            /**
+             * Uncertainty
+             * @description 0 is certain, and 1 a tie between two classes.
+             */
+            uncertainty: number;
+            /**
+             * Between
+             * @description The two likeliest classes there.
+             */
+            between: string[];
+        };
         /** LegendClass */
         vereda__engine__legend__LegendClass: {
             /** Code */
@@ -3045,6 +3743,13 @@ export interface components {
              * @default 0
              */
             sample_count: number;
+        };
+        /** Place */
+        vereda_server__routes__places__Place: {
+            /** Lon */
+            lon: number;
+            /** Lat */
+            lat: number;
         };
     };
     responses: never;
@@ -3191,41 +3896,6 @@ export interface operations {
         };
     };
     classify: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Classification"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            202: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Job"];
-                };
-            };
-            /** @description An RFC 9457 problem document */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    preview: {
         parameters: {
             query?: never;
             header?: never;
@@ -3680,6 +4350,349 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Pixel"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_legend_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LegendPreset"][];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_legend_preset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    train_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelTraining"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportModel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    apply_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelApplication"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_model_details: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelDetails"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_region: {
+        parameters: {
+            query: {
+                lon: number;
+                lat: number;
+                /** @description In percent of each band's 2-98% range. */
+                tolerance?: number;
+                /** @description How far it may reach. */
+                radius_px?: number;
+            };
+            header?: never;
+            path: {
+                layer: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Region"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_place: {
+        parameters: {
+            query: {
+                x: number;
+                y: number;
+            };
+            header?: never;
+            path: {
+                layer: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["vereda_server__routes__places__Place"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Classification"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Review"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description An RFC 9457 problem document */

@@ -1,9 +1,14 @@
 import { Anchor, Button, Group, Select, Text } from "@mantine/core";
 import { Scan } from "lucide-react";
+import { RecipeSection } from "../auto/RecipeSection";
+import { CleanUp } from "../cleanup/CleanUp";
+import { CompareButton } from "../compare/CompareButton";
 import { ImagePicker } from "../derived/ImagePicker";
 import { useClassifiedImage } from "../derived/sources";
 import type { Schema } from "../forms/fields";
 import { ParameterForm } from "../forms/ParameterForm";
+import { ModelLibrary } from "../models/ModelLibrary";
+import { TuneSwitch, withoutTune } from "../models/TuneSwitch";
 import { setOptions, useTrainingSet, useTrainingSets } from "../samples/sets";
 import { Disclosure } from "../ui/Disclosure";
 import { Hint, Section } from "../ui/Section";
@@ -45,7 +50,10 @@ export function ClassifyStep() {
           </Button>
         </Group>
       </Section>
+      <RecipeSection />
       <MapList />
+      <CleanUp />
+      <ModelLibrary />
     </>
   );
 }
@@ -61,7 +69,9 @@ function Method() {
   const setValues = (changed: typeof values) =>
     change({ params: { ...params, [classifier.name]: changed } });
   const sharedByAll = (name: string) =>
-    classifiers.every(({ parameters }) => (parameters as Schema).properties?.[name]);
+    classifiers
+      .filter(({ output }) => output === "model")
+      .every(({ parameters }) => (parameters as Schema).properties?.[name]);
   const customised = Object.values(values).some((value) => value !== undefined);
   return (
     <Section
@@ -81,15 +91,17 @@ function Method() {
         onChange={(method) => method && change({ method })}
       />
       <Hint>{classifier.summary}</Hint>
+      <TuneSwitch classifier={classifier} values={values} onChange={setValues} />
       <Disclosure title="Parameters">
         <ParameterForm
           minor={sharedByAll}
-          operation={classifier}
+          operation={withoutTune(classifier)}
           bands={bands}
           values={values}
           onChange={setValues}
         />
       </Disclosure>
+      <CompareButton />
     </Section>
   );
 }

@@ -6,6 +6,8 @@ import { useState } from "react";
 import { api, call } from "../api/client";
 import type { Result } from "../api/types";
 import { setParams } from "../app/address";
+import { withoutChoice } from "../auto/RecipeSection";
+import { SwipePicker } from "../compare/swipe";
 import { confirm } from "../ui/confirm";
 import { Empty } from "../ui/Empty";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
@@ -51,7 +53,8 @@ export function MapList() {
           </div>
         ))}
       </Stack>
-      <Notes notes={shown.notes} />
+      <SwipePicker />
+      <Notes notes={withoutChoice(shown.notes)} />
       {editing && <ResultDialog result={editing} onClose={() => setEditing(undefined)} />}
     </Section>
   );

@@ -13,12 +13,17 @@ interface Settings {
 }
 
 export const useClassifySettings = projectStore<Settings>(
-  { method: "forest", params: {} },
+  { method: "auto", params: {} },
   "classify",
 );
 
 export function useClassifiers(): Operation[] {
-  return useOperations().filter((operation) => operation.output === "model");
+  const operations = useOperations();
+  const auto = operations.filter(({ name }) => name === "auto");
+  return [
+    ...auto,
+    ...operations.filter(({ output, inputs }) => output === "model" && inputs.samples),
+  ];
 }
 
 export function useClassifier(): Operation | undefined {
