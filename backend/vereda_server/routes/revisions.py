@@ -30,9 +30,8 @@ def revise(result_id: Id, body: Revision, access: Editing) -> Job:
     result = access.get(Result, result_id)
     made = Plan.model_validate(result.plan)
     if unknown := body.params.keys() - made.recipe.by_id.keys():
-        raise InvalidRecipe(
-            f"The recipe has no step {listing(sorted(unknown))}. It has {listing(made.recipe.by_id)}."
-        )
+        known = listing(made.recipe.by_id, 20)
+        raise InvalidRecipe(f"The recipe has no step {listing(sorted(unknown))}. It has {known}.")
     steps = [
         Step(
             id=step.id, op=step.op, inputs=step.inputs, params=body.params.get(step.id, step.params)
