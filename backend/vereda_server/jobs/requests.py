@@ -25,10 +25,14 @@ class RunPlan(JobRequest):
     parent_id: int | None = None
     auto: dict[str, Any] | None = None
     """Auto's parameters, if it is to choose how the plan's classification is made."""
+    notes: list[str] = Field(default_factory=list)
+    """For the map, before its own."""
+    background: bool = False
+    """A live job that can wait. The long queue's workers yield the processor to previews."""
 
     @property
     def queue(self) -> Queue:
-        return "quick" if self.live else "long"
+        return "quick" if self.live and not self.background else "long"
 
 
 class ReadUploads(JobRequest):

@@ -11,6 +11,7 @@ from sqlalchemy import delete, select, update
 
 from vereda.formats.atomic import PARTIAL_SUFFIX
 from vereda_server.database.types import now
+from vereda_server.jobs.expiry import expire_previews
 from vereda_server.jobs.submit import RESEND_AFTER
 from vereda_server.models import Credential, Job, Upload
 from vereda_server.site import Site
@@ -63,6 +64,7 @@ def tidy(site: Site) -> None:
     for leftover in [*projects.glob(f"*/*/.*{PARTIAL_SUFFIX}*"), *projects.glob("*/scratch/*")]:
         if leftover.stat().st_mtime < (now() - _KEEP_LEFTOVERS).timestamp():
             shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+    expire_previews(site)
 
 
 @contextmanager

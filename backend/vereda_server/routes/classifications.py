@@ -45,16 +45,9 @@ class Assessment(Incoming):
 @router.post("/classifications", status_code=202)
 def classify(body: Classification, access: Editing) -> Job:
     """Train and make a map. The job's results are the map and its class areas."""
-    plan = _plan(access, body, outputs=("map", "areas"))
+    plan = classification_plan(access, body, outputs=("map", "areas"))
     run = RunPlan(plan=plan, auto=body.auto_params())
     return start(access, run, body.name or find_operation(body.method).title)
-
-
-@router.post("/previews", status_code=202)
-def preview(body: Classification, access: Editing) -> Job:
-    """Only train, on the quick queue. The result's tiles are computed as they are viewed."""
-    run = RunPlan(plan=_plan(access, body, ("map",)), live=True, auto=body.auto_params())
-    return start(access, run, "Preview")
 
 
 @router.post("/results/{result_id}/assessments", status_code=202)
@@ -80,7 +73,7 @@ def assess(result_id: Id, access: Editing, body: Assessment | None = None) -> Jo
     return start(access, RunPlan(plan=plan, parent_id=result.id), f"Accuracy of {result.name}")
 
 
-def _plan(access: Access, body: Classification, outputs: tuple[str, ...]) -> Plan:
+def classification_plan(access: Access, body: Classification, outputs: tuple[str, ...]) -> Plan:
     recipe = classification_recipe(
         STAND_IN if body.method == "auto" else body.method,
         {} if body.method == "auto" else body.params,

@@ -2,37 +2,80 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache
+from sqlalchemy import LargeBinary, func, select, type_coerce
 
-from vereda.engine import Samples
+from vereda.engine import Array, Samples
 from vereda.engine.grid import WGS84
+from vereda.engine.samples import packed
+from vereda.engine.values import Arrays
 from vereda_server.access import Access
 from vereda_server.models import Sample, SampleSet
 from vereda_server.plans import SamplesSource
 from vereda_server.projects import ProjectLegend
 
 
+@dataclass(frozen=True)
+class _Copy:
+    """Samples in id order, with every change up to the project's `revision`."""
+
+    revision: int
+    rows: Array
+    """(sample, 3) objects: id, class id and WKB."""
+
+
+# Every edit brings a snapshot for the live preview, so it must read only what has changed.
+_copies: LRUCache[object, _Copy] = LRUCache(16)
+_copies_lock = Lock()
+
+
 def load_samples(access: Access, sets: Sequence[SampleSet]) -> Samples:
     """The sets' samples in id order, with the project's whole legend."""
-    query = access.all(Sample).where(Sample.set_id.in_([one.id for one in sets]))
-    columns = query.with_only_columns(Sample.id, Sample.class_id, Sample.geometry)
-    rows = access.session.execute(columns.order_by(Sample.id)).all()
-    legend = ProjectLegend(access.session, access.project.id)
-    return Samples(
-        geometries=np.array([row.geometry for row in rows], object),
-        crs=WGS84,
-        codes=np.array([legend.by_id[row.class_id].code for row in rows], np.int64),
-        legend=legend.legend,
-        ids=np.array([row.id for row in rows], np.int64),
-    )
+    return Samples.from_arrays(_arrays(access, sets))
 
 
 def snapshot(access: Access, sets: Sequence[SampleSet]) -> SamplesSource:
     # Read before the samples, so that an edit in between makes the result stale, not wrong.
     revisions = {one.id: one.revision for one in sets}
-    samples = load_samples(access, sets)
-    content = b"".join(array.tobytes() for array in samples.to_arrays().values())
-    key = hashlib.sha256(content).hexdigest()[:40]
-    access.files.store().put(key, samples)
+    arrays, content = _arrays(access, sets), hashlib.sha256()
+    for array in arrays.values():
+        content.update(array.data)
+    key = content.hexdigest()[:40]
+    access.files.store().put(key, arrays)
     return SamplesSource(key=key, revisions=revisions)
+
+
+def _arrays(access: Access, sets: Sequence[SampleSet]) -> Arrays:
+    name = access.files, *sorted(one.id for one in sets)
+    with _copies_lock:
+        earlier = _copies.get(name)
+    copy = _caught_up(access, sets, earlier)
+    with _copies_lock:
+        _copies[name] = copy
+    legend = ProjectLegend(access.session, access.project.id)
+    ids, class_ids, binary = copy.rows.T
+    used, position = np.unique(class_ids.astype(np.int64), return_inverse=True)
+    codes = np.array([legend.by_id[class_id].code for class_id in used.tolist()], np.int64)
+    return packed(binary.tolist(), codes[position], ids.astype(np.int64), legend.legend, WGS84)
+
+
+def _caught_up(access: Access, sets: Sequence[SampleSet], earlier: _Copy | None) -> _Copy:
+    # Changes commit in the order of their numbers, so all those up to this one are visible.
+    revision = max((one.revision for one in sets), default=0)
+    wanted = Sample.set_id.in_([one.id for one in sets]) & Sample.deleted_at.is_(None)
+    on_postgis = access.site.engine.dialect.name == "postgresql"
+    binary = func.ST_AsBinary(Sample.geometry) if on_postgis else Sample.geometry
+    query = select(Sample.id, Sample.class_id, type_coerce(binary, LargeBinary), wanted).where(
+        Sample.project_id == access.project.id,
+        wanted if earlier is None else Sample.changed_in > earlier.revision,
+    )
+    changed = np.array(list(map(tuple, access.session.execute(query))), object).reshape(-1, 4)
+    rows = changed[changed[:, 3].astype(bool), :3]
+    if earlier is not None:
+        outdated = np.isin(earlier.rows[:, 0].astype(np.int64), changed[:, 0].astype(np.int64))
+        rows = np.concatenate([earlier.rows[~outdated], rows])
+    return _Copy(revision, rows[np.argsort(rows[:, 0].astype(np.int64), kind="stable")])

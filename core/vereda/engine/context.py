@@ -17,6 +17,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Report = Callable[[float, str], None]
 """Receives the share done and what is going on. It may raise to cancel the work."""
+KEY_LENGTH = 40
 
 
 class Keeper(Protocol):
@@ -28,7 +29,7 @@ class Keeper(Protocol):
 
 
 def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:40]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]
 
 
 def usable_cores() -> int:
@@ -63,19 +64,19 @@ class Context:
 
     def scoped(self, label: str) -> "Context":
         """The context for an operation run inside another, with its own keys."""
-        return replace(self, key=digest(self.key, label))
+        return replace(self, key=self._inner_key(label))
 
     def fit(self, label: str, compute: Callable[[], Arrays]) -> Arrays:
         """Scene-wide knowledge, such as a range: computed once by a job and never by a tile."""
         if self.keeper is None:
             return compute()
-        return self.keeper.arrays(digest(self.key, label), compute)
+        return self.keeper.arrays(self._inner_key(label), compute)
 
     def keep(self, label: str, compute: Callable[[], Raster]) -> Raster:
         """A raster that needs the whole scene first, such as segments: computed once, on disk."""
         if self.keeper is None:
             return compute()
-        return self.keeper.raster(digest(self.key, label), compute, self)
+        return self.keeper.raster(self._inner_key(label), compute, self)
 
     def windows(self, raster: Raster) -> list[Window]:
         """Blocks that cover the raster, in row order."""
@@ -107,6 +108,10 @@ class Context:
                 yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _inner_key(self, label: str) -> str:
+        """It starts with its step's key, so that what a step stored can be removed with it."""
+        return f"{self.key[:KEY_LENGTH]}-{digest(self.key, label)}"
 
     def _overall(self, share: float) -> float:
         return self.span[0] + share * (self.span[1] - self.span[0])

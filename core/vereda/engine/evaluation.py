@@ -33,6 +33,7 @@ class Evaluation:
         self.recipe, self._context, self._store = recipe, context or Context(), store
         self.keys = recipe.keys(input_keys or {name: name for name in inputs})
         self._values = {self.keys[name]: value for name, value in inputs.items()}
+        self._lasting = store.folder if store and input_keys else None
 
     def value(self, name: str) -> Value:
         """What a step makes. A raster's pixels are not computed until they are read."""
@@ -73,6 +74,8 @@ class Evaluation:
                 self._values[key] = open_own(path)
             else:
                 self._values[key] = self._run(step, context)
+        if self._lasting and isinstance(value := self._values[key], Raster):
+            value.identity = self._lasting, key
         return self._values[key]
 
     def _run(self, step: Step, context: Context) -> Value:

@@ -112,6 +112,11 @@ class Raster(ABC):
     info: RasterInfo
     striped: bool = False
     """Whether whole rows are much cheaper to read than squares."""
+    identity: tuple[object, ...] | None = None
+    """If known, what stands for these pixels from one job to the next."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"identity": None}  # a copy is made in order to be changed
 
     @property
     def grid(self) -> Grid:
@@ -138,7 +143,11 @@ class Raster(ABC):
     def select(self, bands: Sequence[int | str]) -> "Raster":
         """These bands, by number from 1, role or name. The other bands' gaps do not apply."""
         indexes = [find_band(self.bands, band) for band in bands]
-        return self if indexes == list(range(len(self.bands))) else self._select(indexes)
+        if indexes == list(range(len(self.bands))):
+            return self
+        selected = self._select(indexes)
+        selected.identity = self.identity and (*self.identity, tuple(indexes))
+        return selected
 
     def described(self, **changes: Any) -> "Raster":
         """The same pixels with other `RasterInfo` fields."""

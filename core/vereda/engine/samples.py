@@ -107,21 +107,17 @@ class Samples(Shapes):
 
     def to_arrays(self) -> dict[str, Array]:
         binary = shapely.to_wkb(self.geometries)
-        header = _Header(crs=self.crs and self.crs.wkt, legend=self.legend, notes=self.notes)
-        return {
-            "header": np.frombuffer(header.model_dump_json().encode(), np.uint8),
-            "wkb": np.frombuffer(b"".join(binary), np.uint8),
-            "wkb_ends": np.cumsum([0, *map(len, binary)]),
-            "codes": self.codes,
-            "ids": self.ids,
-        }
+        return packed(binary.tolist(), self.codes, self.ids, self.legend, self.crs, self.notes)
 
     def save(self, path: Path) -> None:
         save_arrays(path, self.to_arrays())
 
     @classmethod
     def load(cls, path: Path) -> "Samples":
-        arrays = load_arrays(path)
+        return cls.from_arrays(load_arrays(path))
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> "Samples":
         header = _Header.model_validate_json(arrays["header"].tobytes())
         binary, ends = arrays["wkb"].tobytes(), arrays["wkb_ends"].tolist()
         parts = [binary[start:end] for start, end in pairwise(ends)]
@@ -133,3 +129,22 @@ class Samples(Shapes):
             legend=header.legend,
             ids=arrays["ids"],
         )
+
+
+def packed(
+    binary: Sequence[bytes],
+    codes: Array,
+    ids: Array,
+    legend: Legend,
+    crs: CRS | None,
+    notes: tuple[str, ...] = (),
+) -> dict[str, Array]:
+    """Samples as the plain arrays of their file, from each one's WKB."""
+    header = _Header(crs=crs and crs.wkt, legend=legend, notes=notes)
+    return {
+        "header": np.frombuffer(header.model_dump_json().encode(), np.uint8),
+        "wkb": np.frombuffer(b"".join(binary), np.uint8),
+        "wkb_ends": np.cumsum([0, *map(len, binary)]),
+        "codes": codes,
+        "ids": ids,
+    }

@@ -9,6 +9,7 @@ from vereda.engine.context import Context
 from vereda.engine.footprints import DISPUTED, Footprints
 from vereda.engine.grid import Window
 from vereda.engine.raster import Raster
+from vereda.engine.remembered import pixels_under
 from vereda.engine.samples import Samples, Shapes
 from vereda.engine.values import Array
 from vereda.errors import counted, listing
@@ -124,17 +125,16 @@ class Sampler:
 
     def _read(self, window: Window) -> tuple[Pixels, Array, Array, int, int]:
         owners, disputing = self.footprints.paint(window, self.samples.codes)
-        block = self.raster.read(window)
-        usable = owners >= 0
-        in_gaps = owners[usable & ~block.valid]
-        usable &= block.valid
+        covered = owners >= 0
+        values, valid = pixels_under(self.raster, window, covered)
+        in_gaps, usable = owners[covered][~valid], valid
         before = np.count_nonzero(usable)
         for avoided in self._avoided:
-            usable &= ~avoided.mask(window)
-        rows, columns = np.nonzero(usable)
+            usable = usable & ~avoided.mask(window)[covered]
+        rows, columns = (axis[usable] for axis in np.nonzero(covered))
         chosen = owners[rows, columns]
         pixels = Pixels(
-            block.values[:, rows, columns].astype(np.float32),
+            values[:, usable],
             self.samples.codes[chosen],
             chosen,
             self.footprints.ranks[chosen],

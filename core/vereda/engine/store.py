@@ -1,5 +1,6 @@
 """A folder of computed things, each under its key and each either whole or absent."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,16 +60,15 @@ class Store:
         )
         return kept
 
-    def put(self, key: str, samples: Samples) -> None:
+    def put(self, key: str, arrays: Arrays) -> None:
         if self._lacks(path := self.path(key, "samples")):
-            save(samples, path, Context())
+            with atomic(path) as partial:
+                save_arrays(partial, arrays)
 
     def arrays(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         path = self.path(key, "model")
         if self._lacks(path):
-            arrays = compute()
-            with atomic(path) as partial:
-                save_arrays(partial, arrays)
+            self.put(key, compute())
         return load_arrays(path)
 
     def raster(self, key: str, compute: Callable[[], Raster], context: Context) -> Raster:
@@ -79,6 +79,8 @@ class Store:
 
     def _lacks(self, path: Path) -> bool:
         if path.exists():
+            if not self.read_only:
+                os.utime(path)  # whoever clears out old files sees that this one is in use
             return False
         if self.read_only:
             raise NotComputed("This layer has not been computed, or has expired. Run it again.")
