@@ -2241,6 +2241,7 @@ export interface components {
             rule_count: number;
             /**
              * Curve
+             * @description At most 401 epochs, evenly spaced.
              * @default []
              */
             curve: components["schemas"]["Epoch"][];
@@ -5411,6 +5412,7 @@ export interface operations {
                 set_id?: number | null;
                 /** @description west,south,east,north */
                 bbox?: string | null;
+                id?: number[] | null;
                 limit?: number;
                 after?: number;
             };

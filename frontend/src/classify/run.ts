@@ -5,6 +5,7 @@ import { assess } from "../assess/accuracy";
 import { useFeatureChoice } from "../features/chosen";
 import { followJob } from "../jobs/jobs";
 import { setLook } from "../map/Layers";
+import { useLive } from "../preview/switches";
 import { useTrainedClassCount, useTrainingSet } from "../samples/sets";
 import { sampleQueue } from "../samples/store";
 import { pickTool, showPanel, useFrame } from "../workspace/frame";
@@ -51,6 +52,7 @@ export function showNewMap(job: Job): void {
   const classMap = job.results.find(({ kind, live }) => kind === "map" && !live);
   if (!classMap) return;
   setParams({ map: classMap.id });
+  useLive.setState({ on: false });
   setLook("map", { visible: true });
   useFrame.setState({ flicked: false });
   if (!getParam("panel")) showPanel("legend");

@@ -1,12 +1,12 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { api, call } from "../api/client";
 import type { Job, Result } from "../api/types";
-import { awaitJob, cancelJob, followJob } from "../jobs/jobs";
+import { awaitResult, followJob } from "../jobs/jobs";
 import { sampleQueue } from "../samples/store";
 import { inProject, useProjectQuery } from "../workspace/project";
 import type { RecipeRun } from "./recipe";
 
-async function start(body: RecipeRun): Promise<Job> {
+export async function start(body: RecipeRun): Promise<Job> {
   const request = { ...inProject(), body };
   if (Object.values(body.inputs).some((input) => input.sample_set_id)) await sampleQueue().flush();
   return call(api.POST("/api/v1/projects/{project_id}/jobs", request));
@@ -20,15 +20,7 @@ export async function keep(run: RecipeRun, name: string): Promise<Result> {
 
 /** A result that is not kept, and whose pixels are computed as they are viewed. */
 export async function preview(run: RecipeRun, signal?: AbortSignal): Promise<Result> {
-  const job = await start({ ...run, live: true });
-  const cancel = () => cancelJob(job.id);
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel);
-  try {
-    return (await awaitJob(job)).results[0] as Result;
-  } finally {
-    signal?.removeEventListener("abort", cancel);
-  }
+  return awaitResult(await start({ ...run, live: true }), signal);
 }
 
 /** Previews a request once it has stopped changing. One that is overtaken is cancelled. */

@@ -1,6 +1,6 @@
 import { all, api, call } from "../api/client";
 import { persistently } from "../api/errors";
-import type { Job } from "../api/types";
+import type { Job, Result } from "../api/types";
 import { showError } from "../ui/notify";
 import { currentProject, inProject, projectStore, refresh } from "../workspace/project";
 
@@ -37,6 +37,20 @@ export async function awaitJob(started: Job, onProgress?: (job: Job) => void): P
   return job;
 }
 
+/** Waits for a job's first result. The signal cancels the job on the server. */
+export async function awaitResult(job: Job, signal?: AbortSignal): Promise<Result> {
+  const { path } = currentProject();
+  // Only the server's time is lost if this fails, or if the project has been left.
+  const cancel = () => path === currentProject().path && cancelJob(job.id, () => {});
+  if (signal?.aborted) cancel();
+  signal?.addEventListener("abort", cancel);
+  try {
+    return (await awaitJob(job)).results[0] as Result;
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
 /** Waits for a job with its progress in the tray, then refetches what jobs can change. */
 export async function followJob(started: Job): Promise<Job> {
   try {
@@ -56,8 +70,8 @@ export async function adoptActiveJobs(onSuccess: (job: Job) => unknown): Promise
   for (const job of active) followJob(job).then(onSuccess).catch(showError);
 }
 
-export function cancelJob(job_id: number): void {
+export function cancelJob(job_id: number, onError = showError): void {
   call(api.POST("/api/v1/projects/{project_id}/jobs/{job_id}/cancel", inProject({ job_id }))).catch(
-    showError,
+    onError,
   );
 }

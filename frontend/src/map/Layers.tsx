@@ -21,10 +21,11 @@ export function setLook(id: string, change: Partial<Look>): void {
 
 const useAlwaysPresent = () => true;
 
-function useLook({ id, startsHidden, overlay, usePresent = useAlwaysPresent }: MapLayer) {
+function useLook(layer: MapLayer) {
+  const { id, startsHidden, opacity = 1, overlay, usePresent = useAlwaysPresent } = layer;
   const look = useLooks((state) => state.looks[id]);
   const flicked = useFrame((frame) => frame.flicked && !!overlay);
-  return { present: usePresent(), flicked, visible: !startsHidden, opacity: 1, ...look };
+  return { present: usePresent(), flicked, visible: !startsHidden, opacity, ...look };
 }
 
 export function Layers({ layers }: { layers: MapLayer[] }) {

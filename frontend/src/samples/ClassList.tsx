@@ -1,10 +1,11 @@
 import { Group, Kbd, Stack, Text, TextInput, UnstyledButton } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
-import { Pencil, Plus } from "lucide-react";
+import { CornerDownRight, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { api, call } from "../api/client";
 import type { LegendClass } from "../api/types";
+import { PixelCount } from "../review/PixelCount";
 import { count } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Hint, Section } from "../ui/Section";
@@ -12,6 +13,7 @@ import { ClassLabel } from "../ui/Swatch";
 import { inProject, refresh } from "../workspace/project";
 import { ClassDialog } from "./ClassDialog";
 import { useActiveClass, useClasses } from "./classes";
+import { LegendPresets } from "./LegendPresets";
 import { useActiveSet } from "./sets";
 import { usePicked, useQueue } from "./store";
 
@@ -42,7 +44,10 @@ export function ClassList() {
           ))}
         </Stack>
       )}
-      <NewClass />
+      <Group gap={6} wrap="nowrap">
+        <NewClass />
+        <LegendPresets />
+      </Group>
       {classes.length < 2 && (
         <Hint>
           Add at least two classes, such as Forest and Water, or import samples that name them.
@@ -79,10 +84,14 @@ function ClassRow({
           <Kbd size="xs" aria-hidden opacity={position < 10 ? 1 : 0}>
             {(position + 1) % 10}
           </Kbd>
+          {legendClass.parent_id && (
+            <CornerDownRight size={13} opacity={0.6} aria-label="Sub-class" />
+          )}
           <ClassLabel {...legendClass} />
           <Text span size="xs" c="dimmed" ml="auto" className="numeric">
             {count(samples)}
           </Text>
+          <PixelCount code={legendClass.code} />
         </Group>
       </UnstyledButton>
       <IconButton
@@ -110,6 +119,7 @@ function NewClass() {
   }
   return (
     <form
+      style={{ flex: 1 }}
       onSubmit={(event) => {
         event.preventDefault();
         submit();

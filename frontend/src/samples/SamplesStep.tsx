@@ -1,5 +1,6 @@
 import { Button, Group, Stack } from "@mantine/core";
 import { Pentagon } from "lucide-react";
+import { ReviewSection } from "../review/ReviewSection";
 import { SampleFiles } from "../sample-files/SampleFiles";
 import { Hint } from "../ui/Section";
 import { pickTool, useFrame } from "../workspace/frame";
@@ -36,6 +37,7 @@ export function SamplesStep() {
         </Stack>
       )}
       <SetPicker />
+      <ReviewSection />
       <SampleFiles />
     </>
   );

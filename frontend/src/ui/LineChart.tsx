@@ -1,8 +1,8 @@
-import "uplot/dist/uPlot.min.css";
-import { useComputedColorScheme, useMantineTheme } from "@mantine/core";
+import { useMantineTheme } from "@mantine/core";
 import { useElementSize, useMergedRef } from "@mantine/hooks";
 import { useEffect, useRef } from "react";
 import uPlot from "uplot";
+import { useChartAxis } from "./chart";
 
 export interface Line {
   colour?: string;
@@ -26,17 +26,11 @@ interface Props {
 export function LineChart({ label, categories, lines, height = 170, times, marks }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const { ref, width } = useElementSize<HTMLDivElement>();
-  const { colors, fontFamily } = useMantineTheme();
-  const dark = useComputedColorScheme() === "dark";
+  const { colors } = useMantineTheme();
+  const axis = useChartAxis();
 
   useEffect(() => {
     if (!element.current || !width) return;
-    const axis = {
-      stroke: dark ? colors.dark[2] : colors.gray[6],
-      grid: { stroke: dark ? colors.dark[5] : colors.gray[2], width: 1 },
-      ticks: { show: false },
-      font: `11px ${fontFamily}`,
-    };
     const spread = lines.filter((line) => line.spread);
     const edges = spread.flatMap((line) => line.spread ?? []);
     const options: uPlot.Options = {
@@ -80,7 +74,7 @@ export function LineChart({ label, categories, lines, height = 170, times, marks
       element.current,
     );
     return () => chart.destroy();
-  }, [width, height, categories, lines, times, marks, dark, colors, fontFamily]);
+  }, [width, height, categories, lines, times, marks, axis, colors]);
 
   return (
     <div

@@ -10,11 +10,15 @@ import { showNewMap } from "../classify/run";
 import { EmptyMap } from "../imagery/NeedsScene";
 import { JobTray } from "../jobs/JobTray";
 import { adoptActiveJobs } from "../jobs/jobs";
+import { GoTo } from "../map/GoTo";
 import { LayerList, Layers } from "../map/Layers";
 import { MapView } from "../map/MapView";
+import { PreviewCard } from "../preview/PreviewCard";
 import { SaveStatus } from "../samples/SaveStatus";
 import { SelectionBar } from "../samples/SelectionBar";
 import { openSamples } from "../samples/store";
+import { LinkedMap } from "../side-by-side/LinkedMap";
+import { SideBySideBar } from "../side-by-side/SideBySide";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/notify";
 import { Pending } from "../ui/Pending";
@@ -47,6 +51,7 @@ export function Workspace({ id }: { id: number }) {
 function OpenWorkspace({ project }: { project: Project }) {
   const [opened] = useState(project);
   const [ready, setReady] = useState(false);
+  const goingTo = useFrame((frame) => frame.goingTo);
   useEffect(() => {
     const close = openProject(opened);
     openSamples();
@@ -76,16 +81,20 @@ function OpenWorkspace({ project }: { project: Project }) {
           <div className="map-top">
             <Toolbar />
             <div className="map-messages">
+              <SideBySideBar />
               <ActiveTool />
               <SelectionBar />
             </div>
             <LayerList layers={layers} />
           </div>
+          <PreviewCard />
           <JobTray />
         </MapView>
+        <LinkedMap />
         <Inspector />
       </main>
       <KeyHelp />
+      {goingTo && <GoTo />}
     </div>
   );
 }

@@ -1,9 +1,12 @@
 import { zoomToScene } from "../imagery/scenes";
 import { cancelShape } from "../map/draw";
 import { currentMap } from "../map/view";
+import { previewCommands } from "../preview/commands";
 import { deleteSelection, pickClassAt, select, undo } from "../samples/actions";
+import { selectAllInView } from "../samples/selecting";
 import { sampleQueue } from "../samples/store";
-import { type Command, pickTool, useFrame } from "./frame";
+import { toggleArrangement } from "../side-by-side/pictures";
+import { askWhere, type Command, pickTool, useFrame } from "./frame";
 import { tools } from "./tools";
 
 /** Every key: what it does, and what the help says. */
@@ -34,6 +37,7 @@ export const commands: Command[] = [
     help: "Delete the selection",
     run: deleteSelection,
   },
+  { keys: ["mod+a"], group: "Samples", help: "Select the samples in view", run: selectAllInView },
   { keys: ["mod+z"], group: "Samples", help: "Undo", run: undo },
   {
     keys: ["mod+shift+z", "mod+y"],
@@ -41,6 +45,7 @@ export const commands: Command[] = [
     help: "Redo",
     run: () => sampleQueue().redo(),
   },
+  ...previewCommands,
   {
     keys: [" "],
     group: "View",
@@ -48,6 +53,9 @@ export const commands: Command[] = [
     run: () => useFrame.setState(({ flicked }) => ({ flicked: !flicked })),
   },
   { keys: ["z"], group: "View", help: "Zoom to the scene", run: zoomToScene },
+  { keys: ["g"], group: "View", help: "Go to coordinates", run: askWhere },
+  { keys: ["s"], group: "View", help: "Swipe", run: () => toggleArrangement("swipe") },
+  { keys: ["d"], group: "View", help: "Two linked maps", run: () => toggleArrangement("linked") },
   {
     keys: ["?"],
     group: "View",

@@ -38,6 +38,8 @@ export interface MapLayer {
   /** Shown under the layer's line in the list while it is on. */
   Controls?: ComponentType;
   startsHidden?: boolean;
+  /** Until the user changes it. Default: 1. */
+  opacity?: number;
   /** Space flicks it off and on. */
   overlay?: boolean;
 }
@@ -71,6 +73,7 @@ export const useFrame = projectStore({
   tool: "select",
   stepOpen: true,
   helpOpen: false,
+  goingTo: false,
   flicked: false,
 });
 
@@ -81,6 +84,10 @@ export function showStep(step: string): void {
 
 export function showPanel(panel: string | undefined): void {
   setParams({ panel });
+}
+
+export function askWhere(): void {
+  useFrame.setState({ goingTo: true });
 }
 
 export function pickTool(tool: string): void {

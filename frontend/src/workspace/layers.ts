@@ -1,3 +1,4 @@
+import { useParam } from "../app/address";
 import { AreaLayer } from "../classify/area";
 import { ClassMapLayer } from "../classify/ClassMapLayer";
 import { useClassMap } from "../classify/results";
@@ -10,7 +11,12 @@ import { useShownFusion } from "../fusion/shown";
 import { SceneLayer } from "../imagery/SceneLayer";
 import { useScene } from "../imagery/scenes";
 import { BaseMapControls, BaseMapLayer } from "../map/BaseMap";
+import { DoubtLayer, PreviewLayer, UncertaintyLayer } from "../preview/layers";
+import { useIsLive } from "../preview/live";
+import { useLive } from "../preview/switches";
 import { SampleLayer } from "../samples/SampleLayer";
+import { useSides } from "../side-by-side/pictures";
+import { AgainstLayer, PictureLayer } from "../side-by-side/SideBySide";
 import type { MapLayer } from "./frame";
 
 /** The map's layers, topmost first. */
@@ -21,7 +27,36 @@ export const layers: MapLayer[] = [
     Layer: AreaLayer,
     usePresent: () => !!useClassifySettings().area,
   },
+  { id: "doubts", title: "Samples to check", Layer: DoubtLayer, usePresent: useIsLive },
   { id: "samples", title: "Samples", Layer: SampleLayer },
+  {
+    id: "picture",
+    title: "Left of the swipe",
+    Layer: PictureLayer,
+    usePresent: () => useParam("beside") === "swipe",
+  },
+  {
+    id: "against",
+    title: "Compared picture",
+    Layer: AgainstLayer,
+    usePresent: () => !!useSides().against,
+  },
+  {
+    id: "uncertainty",
+    title: "Where it is unsure",
+    Layer: UncertaintyLayer,
+    usePresent: () => [useIsLive(), useLive().uncertainty].every(Boolean),
+    opacity: 0.85,
+    overlay: true,
+  },
+  {
+    id: "preview",
+    title: "Previewed map",
+    Layer: PreviewLayer,
+    usePresent: useIsLive,
+    opacity: 0.6,
+    overlay: true,
+  },
   {
     id: "swiped",
     title: "Swiped map",
@@ -33,7 +68,7 @@ export const layers: MapLayer[] = [
     id: "map",
     title: "Class map",
     Layer: ClassMapLayer,
-    usePresent: () => !!useClassMap(),
+    usePresent: () => [useClassMap(), !useIsLive()].every(Boolean),
     overlay: true,
   },
   {

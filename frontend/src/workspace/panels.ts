@@ -1,8 +1,10 @@
 import {
   ChartBarDecreasing,
+  ChartScatter,
   ChartSpline,
   Grid3x3,
   List,
+  ListChecks,
   Network,
   Scale,
   Table2,
@@ -14,6 +16,8 @@ import { TablePanel } from "../derived/TablePanel";
 import { RankingPanel } from "../features/RankingPanel";
 import { PixelPanel } from "../imagery/PixelPanel";
 import { ModelPanel } from "../models/ModelPanel";
+import { SampleTable } from "../review/SampleTable";
+import { SignaturePanel } from "../review/SignaturePanel";
 import type { Panel } from "./frame";
 
 /** The inspector's panels, on the right. */
@@ -21,6 +25,14 @@ export const panels: Panel[] = [
   { id: "legend", title: "Legend and areas", icon: List, Body: LegendPanel },
   { id: "model", title: "Model", icon: Network, Body: ModelPanel },
   { id: "pixel", title: "Pixel", icon: ChartSpline, Body: PixelPanel },
+  { id: "samples", title: "Sample table", icon: ListChecks, Body: SampleTable, wide: true },
+  {
+    id: "signatures",
+    title: "Class signatures",
+    icon: ChartScatter,
+    Body: SignaturePanel,
+    wide: true,
+  },
   { id: "features", title: "Feature ranking", icon: ChartBarDecreasing, Body: RankingPanel },
   { id: "matrix", title: "Error matrix", icon: Grid3x3, Body: MatrixPanel, wide: true },
   { id: "comparison", title: "Comparison", icon: Scale, Body: ComparisonPanel, wide: true },

@@ -1,0 +1,3 @@
+import { projectStore } from "../workspace/project";
+
+export const useLive = projectStore({ on: false, uncertainty: false }, "live");
