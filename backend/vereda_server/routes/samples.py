@@ -1,13 +1,15 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
+from pydantic_core import to_json
 
 from vereda_server import models
 from vereda_server.access import Editing, Reading
 from vereda_server.fields import Id, numbers
 from vereda_server.paging import Page, Paging
 from vereda_server.samples.editing import apply_edits
+from vereda_server.samples.listing import LISTED, list_features, show_samples
 from vereda_server.samples.queries import near
 from vereda_server.samples.schemas import (
     Edited,
@@ -17,25 +19,29 @@ from vereda_server.samples.schemas import (
     SampleCreate,
     SampleDeletion,
     SampleUpdate,
-    show_samples,
 )
 
 router = APIRouter(prefix="/projects/{project_id}/samples", tags=["Samples"])
 
 
-@router.get("")
+@router.get("", response_model=Page[Sample])
 def list_samples(
     access: Reading,
     paging: Paging,
     set_id: Id | None = None,
     bbox: Annotated[str | None, Query(description="west,south,east,north")] = None,
-) -> Page[Sample]:
-    query = access.all(models.Sample)
+    ids: Annotated[list[Id] | None, Query(alias="id", max_length=1000)] = None,
+) -> Response:
+    query = access.all(models.Sample).with_only_columns(LISTED)
+    if ids:
+        query = query.where(models.Sample.id.in_(ids))
     if set_id is not None:
         query = query.where(models.Sample.set_id == set_id)
     if bbox:
         query = query.where(near(access, numbers(bbox, "bbox", 4)))
-    return paging.page(access.session, query, partial(show_samples, access.session))
+    page = paging.page(access.session, query, partial(list_features, access.session))
+    counts = f'"total":{page.total},"next":{to_json(page.next).decode()}'
+    return Response(f'{{"items":[{",".join(page.items)}],{counts}}}', media_type="application/json")
 
 
 @router.post("/edits")

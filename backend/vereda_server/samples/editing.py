@@ -11,7 +11,8 @@ from vereda_server.database.types import now
 from vereda_server.errors import Conflict, NotFound
 from vereda_server.models import LegendEntry, Sample, SampleRevision, SampleSet
 from vereda_server.projects import begin_change
-from vereda_server.samples.schemas import Edited, Edits, SampleCreate, SampleUpdate, show_samples
+from vereda_server.samples.listing import show_samples
+from vereda_server.samples.schemas import Edited, Edits, SampleCreate, SampleUpdate
 
 _HISTORY = ("set_id", "class_id", "name", "geometry", "author_id", "updated_at", "deleted_at")
 _PER_QUERY = 10_000  # SQLite limits a statement's parameters

@@ -1,12 +1,8 @@
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
-from vereda_server import models
 from vereda_server.fields import Geometry, Id, Incoming, Name, Outgoing
 
 MAX_EDITS = 100_000
@@ -68,23 +64,3 @@ class Edited(Outgoing):
     updated: list[Sample]
     restored: list[Sample]
     deleted: list[int]
-
-
-def show_samples(session: Session, rows: Sequence[models.Sample]) -> list[Sample]:
-    authors = select(models.User).where(models.User.id.in_({row.author_id for row in rows}))
-    names: dict[int | None, str] = {user.id: user.name for user in session.scalars(authors)}
-    return [
-        Sample(
-            id=row.id,
-            geometry=Geometry.of(row.geometry),
-            properties=SampleProperties(
-                set_id=row.set_id,
-                class_id=row.class_id,
-                name=row.name,
-                revision=row.revision,
-                author=names.get(row.author_id),
-                updated_at=row.updated_at,
-            ),
-        )
-        for row in rows
-    ]

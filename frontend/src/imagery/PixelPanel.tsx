@@ -1,35 +1,31 @@
-import { Stack, Table, Text } from "@mantine/core";
-import { keepPreviousData } from "@tanstack/react-query";
+import { Group, Stack, Table, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import L from "leaflet";
 import { Crosshair } from "lucide-react";
 import { useEffect, useMemo } from "react";
-import { api, call } from "../api/client";
-import { useClassMap } from "../classify/results";
+import type { Result } from "../api/types";
+import { useClassMaps } from "../classify/results";
 import { useShownResult } from "../derived/results";
+import { useSources } from "../derived/sources";
 import { currentMap, formatLatLng, useMapState } from "../map/view";
+import { Disclosure } from "../ui/Disclosure";
 import { Empty } from "../ui/Empty";
 import { quantity } from "../ui/format";
 import { LineChart } from "../ui/LineChart";
 import { ErrorNote } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
-import { inProject, useProjectQuery } from "../workspace/project";
 import { bandLabel } from "./bands";
+import { PixelDates } from "./PixelDates";
+import { pixelQuery } from "./pixels";
 import { useScene } from "./scenes";
 
-function usePixel(layer: string | null | undefined, place: L.LatLng) {
-  const query = { lon: place.lng, lat: place.lat };
-  return useProjectQuery(["pixel", layer, query], {
-    queryFn: () =>
-      call(
-        api.GET(
-          "/api/v1/projects/{project_id}/layers/{layer}/pixel",
-          inProject({ layer: layer as string }, query),
-        ),
-      ),
-    enabled: !!layer,
-    placeholderData: keepPreviousData,
-  });
+/** Older class maps are listed with the other layers, which are read only when opened. */
+const MAPS_SHOWN = 5;
+
+interface At {
+  layer: string | null | undefined;
+  place: L.LatLng;
 }
 
 export function PixelPanel() {
@@ -42,29 +38,16 @@ export function PixelPanel() {
 }
 
 function Pixel({ place }: { place: L.LatLng }) {
-  const scene = useScene();
-  const { data: pixel, error } = usePixel(useShownResult()?.layer ?? scene?.layer, place);
-  const classMap = useClassMap();
-  const className = usePixel(classMap?.layer, place).data?.class_name;
-  const mapped = classMap?.legend?.find(({ name }) => name === className);
-  const chart = useMemo(
-    () =>
-      pixel && {
-        categories: pixel.values.map((_, index) => `${index + 1}`),
-        lines: [{ values: pixel.values }],
-      },
-    [pixel],
-  );
+  const [result, scene] = [useShownResult(), useScene()];
+  const shown = result?.layer ? result : scene;
+  const pixel = useQuery(pixelQuery(shown?.layer, place)).data;
+  const maps = useClassMaps().slice(0, MAPS_SHOWN);
+  const listed = [shown, ...maps].map((each) => each?.layer);
+  const others = useSources().filter(({ layer }) => layer && !listed.includes(layer));
 
   useEffect(() => {
-    const ring = L.circleMarker(place, {
-      radius: 6,
-      color: "#fff",
-      weight: 2,
-      fill: false,
-      interactive: false,
-      className: "sketch",
-    }).addTo(currentMap());
+    const style = { radius: 6, color: "#fff", weight: 2, fill: false, className: "sketch" };
+    const ring = L.circleMarker(place, { ...style, interactive: false }).addTo(currentMap());
     return () => void ring.remove();
   }, [place]);
 
@@ -74,36 +57,84 @@ function Pixel({ place }: { place: L.LatLng }) {
         <Text size="sm" className="numeric">
           {formatLatLng(place)}
         </Text>
-        {pixel && (
+        {pixel?.values.some((value) => value !== null) && (
           <Hint>
             Row {pixel.row}, column {pixel.column}
           </Hint>
         )}
       </Stack>
-      <ErrorNote error={error} />
-      {mapped && (
+      {maps.length > 0 && (
         <Section title="Mapped as">
-          <ClassLabel {...mapped} />
+          {maps.map((map) => (
+            <MappedAs key={map.id} map={map} place={place} />
+          ))}
         </Section>
       )}
-      {pixel && chart && (
+      {shown && (
         <Section title="Spectrum">
-          <LineChart label="The pixel's value in each band" {...chart} />
-          <Table verticalSpacing={4} horizontalSpacing={0} className="numeric">
-            <Table.Tbody>
-              {pixel.bands.map((band, index) => (
-                <Table.Tr key={chart.categories[index]}>
-                  <Table.Td c="dimmed" w={24}>
-                    {index + 1}
-                  </Table.Td>
-                  <Table.Td>{bandLabel(band)}</Table.Td>
-                  <Table.Td ta="right">{quantity(pixel.values[index])}</Table.Td>
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </Table>
+          <Hint>{shown.name}</Hint>
+          <Values layer={shown.layer} place={place} charted />
         </Section>
       )}
+      <PixelDates place={place} />
+      {others.length > 0 && (
+        <Section title="Other layers">
+          {others.map(({ id, name, layer }) => (
+            <Disclosure key={id} title={name}>
+              <Values layer={layer} place={place} />
+            </Disclosure>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function MappedAs({ map, place }: { map: Result; place: L.LatLng }) {
+  const className = useQuery(pixelQuery(map.layer, place)).data?.class_name;
+  const mapped = map.legend?.find(({ name }) => name === className);
+  return (
+    <Group justify="space-between" wrap="nowrap" grow>
+      {mapped ? <ClassLabel {...mapped} /> : "–"}
+      <Text size="xs" c="dimmed" ta="right" truncate title={map.name}>
+        {map.name}
+      </Text>
+    </Group>
+  );
+}
+
+function Values({ layer, place, charted }: At & { charted?: boolean }) {
+  const { data: pixel, error } = useQuery(pixelQuery(layer, place));
+  const chart = useMemo(
+    () =>
+      pixel && {
+        categories: pixel.values.map((_, index) => `${index + 1}`),
+        lines: [{ values: pixel.values }],
+      },
+    [pixel],
+  );
+  if (!pixel || !chart) return <ErrorNote error={error} />;
+  if (pixel.values.every((value) => value === null)) return <Hint>No data here.</Hint>;
+  return (
+    <>
+      {charted && pixel.values.length > 1 && (
+        <LineChart label="The pixel's value in each band" {...chart} />
+      )}
+      <Table verticalSpacing={4} horizontalSpacing={0} className="numeric">
+        <Table.Tbody>
+          {pixel.bands.map((band, index) => (
+            <Table.Tr key={chart.categories[index]}>
+              <Table.Td c="dimmed" w={24}>
+                {index + 1}
+              </Table.Td>
+              <Table.Td>{bandLabel(band)}</Table.Td>
+              <Table.Td ta="right">
+                {(!index && pixel.class_name) || quantity(pixel.values[index])}
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
     </>
   );
 }

@@ -1,7 +1,8 @@
 import L from "leaflet";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent } from "react";
+import { PlainMap } from "../map/PlainMap";
 import { useTileJson, useTiles } from "../map/tiles";
-import { MAX_ZOOM, MapContext, toLatLngBounds, useMap } from "../map/view";
+import { toLatLngBounds, useMap } from "../map/view";
 import type { Place } from "./points";
 
 interface Props {
@@ -15,39 +16,10 @@ interface Props {
 
 /** One image with its numbered control points. A click adds one, and dragging moves it. */
 export function PointMap({ label, onMap, ...content }: Props) {
-  const element = useRef<HTMLDivElement>(null);
-  const [map, setMap] = useState<L.Map>();
-  useEffect(() => {
-    const container = element.current as HTMLDivElement;
-    const created = L.map(container, {
-      center: [0, 0],
-      zoom: 2,
-      maxZoom: MAX_ZOOM,
-      zoomSnap: 0.25,
-      fadeAnimation: false,
-      zoomAnimation: false,
-      doubleClickZoom: false,
-      attributionControl: false,
-      trackResize: false,
-    });
-    const resizing = new ResizeObserver(() => created.invalidateSize({ animate: false }));
-    resizing.observe(container);
-    setMap(created);
-    onMap(created);
-    return () => {
-      resizing.disconnect();
-      queueMicrotask(() => created.remove()); // after its layers, which React removes next
-    };
-  }, [onMap]);
   return (
-    <div className="map-frame">
-      <div ref={element} className="map" role="application" aria-label={label} />
-      {map && (
-        <MapContext value={map}>
-          <Content {...content} />
-        </MapContext>
-      )}
-    </div>
+    <PlainMap label={label} onMap={onMap}>
+      <Content {...content} />
+    </PlainMap>
   );
 }
 

@@ -1,4 +1,4 @@
-import { ColorInput, Group, NumberInput, TextInput } from "@mantine/core";
+import { ColorInput, Group, NumberInput, Select, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -6,6 +6,7 @@ import { api, call } from "../api/client";
 import type { LegendClass } from "../api/types";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
 import { inProject, refresh } from "../workspace/project";
+import { useClasses } from "./classes";
 import { sampleQueue } from "./store";
 
 /** Paul Tol's "muted" scheme, which stays distinct under colour blindness. */
@@ -21,6 +22,7 @@ const SWATCHES = [
   "#aa4499",
   "#dddddd",
 ];
+const ITSELF = 0;
 const ROUTE = "/api/v1/projects/{project_id}/classes/{class_id}";
 
 export function ClassDialog({
@@ -33,6 +35,10 @@ export function ClassDialog({
   const [name, setName] = useInputState(legendClass.name);
   const [code, setCode] = useState<number | string>(legendClass.code);
   const [colour, setColour] = useState(legendClass.colour);
+  const [parent, setParent] = useState(legendClass.parent_id ?? ITSELF);
+  const classes = useClasses();
+  const subClasses = classes.filter(({ parent_id }) => parent_id === legendClass.id);
+  const parents = classes.filter(({ id, parent_id }) => id !== legendClass.id && !parent_id);
   const request = inProject({ class_id: legendClass.id });
   const remove = useMutation({
     mutationFn: () =>
@@ -43,7 +49,8 @@ export function ClassDialog({
   });
 
   async function save() {
-    await call(api.PATCH(ROUTE, { ...request, body: { name, code: Number(code), colour } }));
+    const body = { name, code: Number(code), colour, parent_id: parent || null };
+    await call(api.PATCH(ROUTE, { ...request, body }));
     await refresh("classes", "results");
   }
 
@@ -73,6 +80,21 @@ export function ClassDialog({
           onChange={setColour}
         />
       </Group>
+      <Select
+        label="Mapped as"
+        description={
+          subClasses.length
+            ? `The map class of ${subClasses.map((each) => each.name).join(", ")}.`
+            : "A sub-class is learnt on its own, and then merged into its map class."
+        }
+        disabled={subClasses.length > 0}
+        data={[
+          { value: ITSELF, label: "A class of its own" },
+          ...parents.map(({ id, name }) => ({ value: id, label: name })),
+        ]}
+        value={parent}
+        onChange={(id) => setParent(id ?? ITSELF)}
+      />
     </FormDialog>
   );
 }

@@ -3,18 +3,13 @@ import L from "leaflet";
 import { useEffect } from "react";
 import { geometryOf } from "../map/draw";
 import { useMap } from "../map/view";
-import { projectStore } from "../workspace/project";
 import { changeSamples } from "./actions";
 import { useClasses } from "./classes";
-import { SampleCanvas } from "./SampleCanvas";
-import { useSets } from "./sets";
-import { sampleQueue, useQueue, useSelection } from "./store";
+import { usePaintedSamples, useSampleCanvas } from "./painting";
+import { useQueue, useSelection } from "./store";
 
 /** A handle on each of more corners than this would stall the page. */
 const MAX_HANDLES = 1500;
-
-/** The samples on the map, while their layer is on. */
-export const useSampleCanvas = projectStore<{ canvas?: SampleCanvas }>({});
 
 function canReshape(geometry: Geometry): boolean {
   if (geometry.type === "Point") return true;
@@ -24,9 +19,8 @@ function canReshape(geometry: Geometry): boolean {
 
 export function SampleLayer({ pane }: { pane: string }) {
   const map = useMap();
-  const { canvas } = useSampleCanvas();
+  const canvas = usePaintedSamples(pane);
   const classes = useClasses();
-  const sets = useSets();
   const { keys } = useSelection();
   const [only] = keys.size === 1 ? keys : [];
   const sample = useQueue((queue) => (only ? queue.samples.get(only) : undefined));
@@ -36,22 +30,9 @@ export function SampleLayer({ pane }: { pane: string }) {
   const geometry = lifted && JSON.stringify(sample?.geometry);
 
   useEffect(() => {
-    const created = new SampleCanvas(sampleQueue(), pane).addTo(map);
-    const unsubscribe = sampleQueue().subscribe((changed) => created.update(changed));
-    useSampleCanvas.setState({ canvas: created });
-    return () => {
-      unsubscribe();
-      created.remove();
-      useSampleCanvas.setState({ canvas: undefined });
-    };
-  }, [map, pane]);
-
-  // As text, because the sets are refetched after every edit and a new look repaints every tile.
-  const heldOut = sets.flatMap(({ id, purpose }) => (purpose === "training" ? [] : id)).join();
-  useEffect(() => {
-    const colours = new Map(classes.map(({ id, colour }) => [id, colour]));
-    canvas?.setLook({ colours, heldOutSets: new Set(heldOut.split(",").map(Number)) });
-  }, [canvas, classes, heldOut]);
+    useSampleCanvas.setState({ canvas });
+    return () => useSampleCanvas.setState({ canvas: undefined });
+  }, [canvas]);
 
   useEffect(() => canvas?.setSelection(keys, lifted), [canvas, keys, lifted]);
 

@@ -1,4 +1,5 @@
 import { Group, Select, Text, TextInput } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import { Trash2, X } from "lucide-react";
 import { plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -6,14 +7,21 @@ import { Swatch } from "../ui/Swatch";
 import { changeSamples, deleteSelection, select } from "./actions";
 import { useClasses } from "./classes";
 import type { SampleValue } from "./queue/changes";
-import { setOptions, useSets } from "./sets";
+import { addTestSet, setOptions, useSets } from "./sets";
 import { useQueue, useSelection } from "./store";
+
+const NEW_SET = -1;
 
 /** The value that all the selected samples share, or null. */
 function useShared<Field extends keyof SampleValue>(keys: ReadonlySet<string>, field: Field) {
   return useQueue((queue) => {
-    const [first, ...others] = new Set([...keys].map((key) => queue.samples.get(key)?.[field]));
-    return others.length ? null : (first ?? null);
+    let shared: SampleValue[Field] | undefined;
+    for (const key of keys) {
+      const value = queue.samples.get(key)?.[field];
+      if (shared !== undefined && value !== shared) return null;
+      shared = value;
+    }
+    return shared ?? null;
   });
 }
 
@@ -24,8 +32,13 @@ export function SelectionBar() {
   const classId = useShared(keys, "class_id");
   const setId = useShared(keys, "set_id");
   const name = useShared(keys, "name");
+  const move = useMutation({
+    mutationFn: async (chosen: number) =>
+      changeSamples(keys, { set_id: chosen === NEW_SET ? await addTestSet() : chosen }),
+  });
   if (!keys.size) return null;
 
+  const hasTestSet = sets.some(({ purpose }) => purpose === "test");
   const colour = classes.find(({ id }) => id === classId)?.colour;
   return (
     <section
@@ -48,17 +61,15 @@ export function SelectionBar() {
         value={classId}
         onChange={(class_id) => class_id && changeSamples(keys, { class_id })}
       />
-      {sets.length > 1 && (
-        <Select
-          size="xs"
-          w={110}
-          aria-label="Set of the selection"
-          placeholder="Several sets"
-          data={setOptions(sets)}
-          value={setId}
-          onChange={(set_id) => set_id && changeSamples(keys, { set_id })}
-        />
-      )}
+      <Select
+        size="xs"
+        w={110}
+        aria-label="Set of the selection"
+        placeholder="Several sets"
+        data={[...setOptions(sets), ...(hasTestSet ? [] : [{ value: NEW_SET, label: "Test" }])]}
+        value={setId}
+        onChange={(chosen) => chosen && move.mutate(chosen)}
+      />
       {keys.size === 1 && (
         <TextInput
           key={`${[...keys]}/${name}`}

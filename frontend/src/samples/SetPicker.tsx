@@ -5,9 +5,8 @@ import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { api, call } from "../api/client";
 import type { SampleSet } from "../api/types";
-import { confirm } from "../ui/confirm";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
-import { plural, sentence } from "../ui/format";
+import { sentence } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Hint, Section } from "../ui/Section";
 import { inProject, refresh } from "../workspace/project";
@@ -66,7 +65,7 @@ function SetDialog({ set, onClose }: { set?: SampleSet; onClose: () => void }) {
     async mutationFn(set_id: number) {
       await sampleQueue().flush();
       await call(api.DELETE(route, inProject({ set_id })));
-      await Promise.all([refresh("sample-sets", "results"), sampleQueue().reload()]);
+      await refresh("sample-sets", "results");
     },
     onSuccess: onClose,
   });
@@ -88,19 +87,7 @@ function SetDialog({ set, onClose }: { set?: SampleSet; onClose: () => void }) {
       verb={set ? "Save" : "Create set"}
       onSubmit={save}
       onClose={onClose}
-      aside={
-        set && (
-          <DeleteButton
-            onClick={() =>
-              confirm({
-                title: `Delete “${set.name}”?`,
-                consequence: `The set and its ${plural(set.sample_count, "sample")} are deleted for good.`,
-                onConfirm: () => remove.mutate(set.id),
-              })
-            }
-          />
-        )
-      }
+      aside={set && <DeleteButton onClick={() => remove.mutate(set.id)} />}
     >
       <TextInput label="Name" required data-autofocus value={name} onChange={setName} />
       <Radio.Group

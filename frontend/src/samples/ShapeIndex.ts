@@ -96,6 +96,13 @@ export class ShapeIndex {
     return this.tree.search(box);
   }
 
+  within(box: BBox): Shape[] {
+    return this.search(box).filter(
+      ({ minX, minY, maxX, maxY }) =>
+        minX >= box.minX && minY >= box.minY && maxX <= box.maxX && maxY <= box.maxY,
+    );
+  }
+
   /** The smallest sample at a place. Points and specks count from as far as `reach`. */
   at([x, y]: XY, reach: number): Shape | undefined {
     return this.search(grow({ minX: x, minY: y, maxX: x, maxY: y }, reach))

@@ -9,16 +9,15 @@ import { differences, newKey, type SampleValue } from "./queue/changes";
 import { getSets } from "./sets";
 import { sampleQueue, usePicked, useSelection } from "./store";
 
-/** Adds a sample of the active class to the active set. */
-export function addSample(geometry: Geometry): void {
-  const { classId, setId } = usePicked.getState();
-  const legendClass = pickedOf(getClasses(), classId);
-  const set = pickedOf(getSets(), setId);
-  if (!legendClass || !set) return;
+/** Adds a sample of the active class to the active set, and returns its key. */
+export function addSample(geometry: Geometry, picked = usePicked.getState()): string | undefined {
+  const legendClass = pickedOf(getClasses(), picked.classId);
+  const set = pickedOf(getSets(), picked.setId);
+  if (!legendClass || !set) return undefined;
+  const key = newKey();
   setLook("samples", { visible: true });
-  sampleQueue().edit([
-    [newKey(), { geometry, class_id: legendClass.id, set_id: set.id, name: null }],
-  ]);
+  sampleQueue().edit([[key, { geometry, class_id: legendClass.id, set_id: set.id, name: null }]]);
+  return key;
 }
 
 export function changeSamples(keys: Iterable<string>, change: Partial<SampleValue>): void {

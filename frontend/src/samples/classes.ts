@@ -11,10 +11,12 @@ async function fetchClasses(): Promise<LegendClass[]> {
   const classes = await all((query) =>
     api.GET("/api/v1/projects/{project_id}/classes", inProject({}, query)),
   );
-  return classes.sort((a, b) => a.code - b.code);
+  classes.sort((a, b) => a.code - b.code);
+  const subClasses = (id: number | null) => classes.filter(({ parent_id }) => parent_id === id);
+  return subClasses(null).flatMap((each) => [each, ...subClasses(each.id)]);
 }
 
-/** The legend, in code order. */
+/** The legend, in code order, with sub-classes after their map class. */
 export function useClasses(): LegendClass[] {
   return useProjectQuery(["classes"], { queryFn: fetchClasses }).data ?? NONE;
 }

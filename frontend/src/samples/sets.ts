@@ -1,9 +1,9 @@
 import { queryClient } from "../api/cache";
-import { all, api } from "../api/client";
+import { all, api, call } from "../api/client";
 import { pickedOf } from "../api/pick";
 import type { SampleSet } from "../api/types";
 import { useClassifySettings } from "../classify/settings";
-import { inProject, projectKey, useProjectQuery } from "../workspace/project";
+import { inProject, projectKey, refresh, useProjectQuery } from "../workspace/project";
 import { useClasses } from "./classes";
 import { usePicked, useQueue } from "./store";
 
@@ -37,6 +37,14 @@ export function useTrainedClassCount(): number {
   const classes = useClasses();
   const set = useTrainingSet();
   return useQueue((queue) => classes.filter(({ id }) => set && queue.count(set.id, id)).length);
+}
+
+export async function addTestSet(): Promise<number> {
+  const body = { name: "Test", purpose: "test" } as const;
+  const route = "/api/v1/projects/{project_id}/sample-sets";
+  const { id } = await call(api.POST(route, { ...inProject(), body }));
+  await refresh("sample-sets");
+  return id;
 }
 
 export function setOptions(sets: SampleSet[]) {

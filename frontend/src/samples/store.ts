@@ -13,6 +13,9 @@ import { SampleQueue, type SampleServer } from "./queue/SampleQueue";
 export const usePicked = projectStore<{ classId?: number; setId?: number }>({}, "picked");
 export const useSelection = projectStore<{ keys: ReadonlySet<string> }>({ keys: new Set() });
 
+/** Proxies limit the length of an address. */
+const IDS_PER_ADDRESS = 250;
+
 let queue: SampleQueue;
 
 export function sampleQueue(): SampleQueue {
@@ -34,11 +37,18 @@ function toSaved({
 
 function sampleServer(path: { project_id: number }): SampleServer {
   return {
-    async list() {
-      const samples = await all((query) =>
-        api.GET("/api/v1/projects/{project_id}/samples", { params: { path, query } }),
+    async list(ids) {
+      const listed = (id?: number[]) =>
+        all((page) =>
+          api.GET("/api/v1/projects/{project_id}/samples", {
+            params: { path, query: { ...page, id } },
+          }),
+        );
+      if (!ids) return (await listed()).map(toSaved);
+      const requests = Array.from({ length: Math.ceil(ids.length / IDS_PER_ADDRESS) }, (_, part) =>
+        listed(ids.slice(part * IDS_PER_ADDRESS, (part + 1) * IDS_PER_ADDRESS)),
       );
-      return samples.map(toSaved);
+      return (await Promise.all(requests)).flat().map(toSaved);
     },
     async edit(request) {
       const { created, updated, restored, deleted } = await call(
@@ -63,8 +73,8 @@ export function openSamples(): void {
     server: sampleServer(path),
     outbox: new Outbox(localStorage, `${storageKey}/edits/${user?.id}/`),
     signal,
-    // Maps made from the earlier samples are now stale.
-    onSaved: () => void refresh("results", "sample-sets"),
+    // Maps made from the earlier samples are now stale. The queue keeps its own counts.
+    onSaved: () => void refresh("results"),
     onProblem: showError,
   });
   queue = opened;

@@ -1,22 +1,38 @@
 import { Divider, Text } from "@mantine/core";
-import { Maximize, Minus, Plus, Redo2, Undo2 } from "lucide-react";
+import {
+  Columns2,
+  LocateFixed,
+  Maximize,
+  Minus,
+  Plus,
+  Redo2,
+  SquareSplitHorizontal,
+  Undo2,
+} from "lucide-react";
 import { useEffect } from "react";
+import { useParam } from "../app/address";
 import { zoomToScene } from "../imagery/scenes";
 import { useMap } from "../map/view";
 import { undo } from "../samples/actions";
 import { useActiveClass } from "../samples/classes";
 import { useActiveSet } from "../samples/sets";
 import { sampleQueue, useQueue } from "../samples/store";
+import { toggleArrangement } from "../side-by-side/pictures";
 import { IconButton } from "../ui/IconButton";
 import { ClassLabel } from "../ui/Swatch";
-import { pickTool, useFrame } from "./frame";
+import { askWhere, pickTool, useFrame } from "./frame";
 import { keyLabel } from "./keyboard";
 import { tools } from "./tools";
 
-const look = { size: 32, tip: "right" } as const;
+const look = { size: 30, tip: "right" } as const;
 const NEEDS_CLASS = "Add a class in the Samples step first.";
+const ARRANGEMENTS = [
+  { id: "swipe", icon: SquareSplitHorizontal, label: "Swipe", hint: "S" },
+  { id: "linked", icon: Columns2, label: "Two linked maps", hint: "D" },
+] as const;
 
 export function Toolbar() {
+  const beside = useParam("beside");
   const map = useMap();
   const active = useFrame((frame) => frame.tool);
   const hasClass = !!useActiveClass();
@@ -73,6 +89,22 @@ export function Toolbar() {
         hint="Z"
         onClick={zoomToScene}
       />
+      <IconButton
+        {...look}
+        icon={LocateFixed}
+        label="Go to coordinates"
+        hint="G"
+        onClick={askWhere}
+      />
+      {ARRANGEMENTS.map(({ id, ...button }) => (
+        <IconButton
+          key={id}
+          {...look}
+          {...button}
+          active={id === beside}
+          onClick={() => toggleArrangement(id)}
+        />
+      ))}
     </div>
   );
 }
@@ -86,6 +118,13 @@ export function ActiveTool() {
   const set = useActiveSet();
   const blocked = tool?.needsClass && !legendClass;
   useEffect(() => (blocked ? undefined : tool?.start(map)), [tool, map, blocked]);
+
+  useEffect(() => {
+    if (id === "select") return;
+    const { classList } = map.getContainer();
+    classList.add("aiming");
+    return () => classList.remove("aiming");
+  }, [map, id]);
 
   if (!tool?.hint) return null;
   return (

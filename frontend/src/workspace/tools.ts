@@ -1,13 +1,32 @@
-import { CircleDot, MousePointer2, Pentagon, Scan, Square } from "lucide-react";
+import {
+  CircleDot,
+  Lasso,
+  MousePointer2,
+  Pentagon,
+  Scan,
+  Scissors,
+  Square,
+  SquareDashedMousePointer,
+  WandSparkles,
+} from "lucide-react";
 import { drawArea } from "../classify/area";
 import { drawInput } from "../derived/drawing";
-import { drawSamples } from "../samples/drawing";
+import { cutHoles, drawFreehand, drawSamples } from "../samples/drawing";
+import { GrowOptions, growSamples } from "../samples/growing";
 import { selectSamples } from "../samples/selecting";
 import type { Tool } from "./frame";
 
 /** What the pointer can do on the map. A tool's key becomes a command. */
 export const tools: Tool[] = [
-  { id: "select", title: "Select", icon: MousePointer2, key: "v", start: selectSamples },
+  { id: "select", title: "Select", icon: MousePointer2, key: "v", start: selectSamples("pans") },
+  {
+    id: "box",
+    title: "Select by box",
+    icon: SquareDashedMousePointer,
+    key: "b",
+    hint: "Drag a box around samples. Shift adds to the selection.",
+    start: selectSamples("boxes"),
+  },
   {
     id: "polygon",
     title: "Polygon",
@@ -34,6 +53,33 @@ export const tools: Tool[] = [
     needsClass: true,
     hint: "Click a pixel.",
     start: drawSamples("CircleMarker"),
+  },
+  {
+    id: "freehand",
+    title: "Freehand",
+    icon: Lasso,
+    key: "f",
+    needsClass: true,
+    hint: "Drag around a patch. The middle button pans.",
+    start: drawFreehand,
+  },
+  {
+    id: "grow",
+    title: "Grow from a pixel",
+    icon: WandSparkles,
+    key: "w",
+    needsClass: true,
+    hint: "Click a pixel, then adjust its region.",
+    Options: GrowOptions,
+    start: growSamples,
+  },
+  {
+    id: "cut",
+    title: "Cut a hole",
+    icon: Scissors,
+    key: "x",
+    hint: "Click each corner of the part to cut out, then the first again.",
+    start: cutHoles,
   },
   {
     id: "area",

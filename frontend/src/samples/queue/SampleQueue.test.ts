@@ -21,9 +21,15 @@ class FakeServer {
     return row;
   }
 
-  list = async () => {
+  listed = 0;
+
+  list = async (ids?: number[]) => {
     if (this.link !== "up") throw new ApiError(0, {});
-    return [...this.rows.values()].filter((row) => row.value);
+    const rows = [...this.rows.values()].filter(
+      (row) => row.value && (ids?.includes(row.id) ?? true),
+    );
+    this.listed += rows.length;
+    return rows;
   };
 
   edit = async (request: EditRequest) => {
@@ -186,6 +192,16 @@ test("an edit never overwrites someone else's, and the rest of its batch is save
   expect(server.values()).toEqual([point(5), point(3)]);
   expect(queue.samples.get("1")).toEqual(point(5));
   expect(problems).toEqual([expect.stringContaining("Someone else changed 1 sample")]);
+});
+
+test("a conflict fetches only the samples of its own batch", async () => {
+  for (let id = 1; id <= 500; id++) server.write(id, point(id));
+  const { queue } = visit();
+  await wait();
+  server.write(7, point(0));
+  queue.edit([["7", point(1)]]);
+  await wait();
+  expect([server.listed, queue.samples.get("7")]).toEqual([501, point(0)]);
 });
 
 test("a refused edit is taken back with the reason, and later ones go through", async () => {

@@ -15,7 +15,8 @@ import type { Batch, Outbox } from "./outbox";
 const BATCH_SIZE = 1000;
 
 export interface SampleServer {
-  list: () => Promise<Saved[]>;
+  /** All the samples, or those of these that are not deleted. */
+  list: (ids?: number[]) => Promise<Saved[]>;
   edit: (request: EditRequest) => Promise<EditAnswer>;
 }
 
@@ -195,8 +196,8 @@ export class SampleQueue {
 
   /** Fits a refused batch to what the server holds now; false if that was not why it was refused. */
   private async rebase(batch: Batch): Promise<boolean> {
-    const current = await this.fetchAll();
     const touched = batch.changes.map((change) => change.key);
+    const current = await this.fetch(touched.flatMap((key) => this.idOf(key) ?? []));
     let moved = false;
     let conflicts = 0;
     batch.changes = batch.changes.filter((change) => {
@@ -218,14 +219,14 @@ export class SampleQueue {
     return moved;
   }
 
-  private async fetchAll(): Promise<Map<string, Saved>> {
-    const samples = await this.ask(this.options.server.list);
+  private async fetch(ids?: number[]): Promise<Map<string, Saved>> {
+    const samples = await this.ask(() => this.options.server.list(ids));
     return new Map(samples.map((sample) => [this.keyOf(sample.id), sample]));
   }
 
   private async list(): Promise<void> {
     this.wantsList = false;
-    const current = await this.fetchAll();
+    const current = await this.fetch();
     const unsaved = this.unsaved();
     const changed = [...new Set([...this.saved.keys(), ...current.keys()])].filter((key) => {
       const [known, now] = [this.saved.get(key), current.get(key)];

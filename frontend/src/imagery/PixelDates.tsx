@@ -1,0 +1,76 @@
+import { Select, Table } from "@mantine/core";
+import { useQueries } from "@tanstack/react-query";
+import type L from "leaflet";
+import { useState } from "react";
+import { toLatLngBounds } from "../map/view";
+import { Disclosure } from "../ui/Disclosure";
+import { quantity } from "../ui/format";
+import { LineChart } from "../ui/LineChart";
+import { Section } from "../ui/Section";
+import { bandLabel } from "./bands";
+import { pixelQuery } from "./pixels";
+import { useScenes } from "./scenes";
+
+interface Reading {
+  band: string;
+  date: string;
+  value: number | null;
+}
+
+/** One band at a place, through every dated scene and every dated band of a stack. */
+export function PixelDates({ place }: { place: L.LatLng }) {
+  const scenes = useScenes().filter(({ bounds }) => toLatLngBounds(bounds).contains(place));
+  const readings = useQueries({
+    queries: scenes.map(({ layer }) => pixelQuery(layer, place)),
+    combine: (answers) =>
+      answers.flatMap(({ data }, scene) =>
+        (data?.bands ?? []).flatMap((band, index): Reading[] => {
+          const date = band.date ?? scenes[scene]?.date;
+          return date ? [{ band: bandLabel(band), date, value: data?.values[index] ?? null }] : [];
+        }),
+      ),
+  });
+  const [chosen, setChosen] = useState<string | null>(null);
+  const of = (band: string) => readings.filter((reading) => reading.band === band);
+  const bands = [...new Set(readings.map(({ band }) => band))].filter(
+    (band) => new Set(of(band).map(({ date }) => date)).size > 1,
+  );
+  const band = bands.find((each) => each === chosen) ?? bands[0];
+  if (!band) return null;
+
+  const series = of(band).sort((a, b) => a.date.localeCompare(b.date));
+  return (
+    <Section
+      title="Through time"
+      action={
+        <Select
+          size="xs"
+          w={140}
+          aria-label="Band"
+          data={bands}
+          value={band}
+          onChange={setChosen}
+        />
+      }
+    >
+      <LineChart
+        label={`${band} on each date`}
+        categories={series.map(({ date }) => date)}
+        times={series.map(({ date }) => Date.parse(date) / 1000)}
+        lines={[{ values: series.map(({ value }) => value) }]}
+      />
+      <Disclosure title="Values by date">
+        <Table className="figures">
+          <Table.Tbody>
+            {[...series.entries()].map(([position, { date, value }]) => (
+              <Table.Tr key={position}>
+                <Table.Td>{date}</Table.Td>
+                <Table.Td>{quantity(value)}</Table.Td>
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      </Disclosure>
+    </Section>
+  );
+}
