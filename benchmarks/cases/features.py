@@ -65,7 +65,7 @@ def _orfeo(application: str, *options: str) -> dict[str, Contender]:
 
 
 _SCENE: dict[str, str | list[str]] = {"image": "scene.tif"}
-_CHANNELS = ("-channels.red", "3", "-channels.nir", "4")
+_NDVI = ("-list", "Vegetation:NDVI", "-channels.red", "3", "-channels.nir", "4")
 CASES = [
     _texture(9, target=30),
     _texture(31, target=80),
@@ -80,7 +80,7 @@ CASES = [
         "NDVI",
         4096,
         operation("index", _SCENE, name="ndvi", bands={"red": 3, "nir": 4}),
-        _orfeo("RadiometricIndices", "-in", "{scene}/scene.tif", *_CHANNELS),
+        _orfeo("RadiometricIndices", "-in", "{scene}/scene.tif", *_NDVI),
     ),
     Case(
         "Band arithmetic",

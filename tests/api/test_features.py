@@ -33,7 +33,7 @@ def test_a_ranking_covers_bands_features_and_layers(stocked, op, listed):
     body = scene | {"op": op, "bands": [1], "features": [TEXTURE], "layers": layers}
     (result,) = stocked.job("feature-rankings", body)["results"]
     names = {feature["band"]: feature["name"] for feature in result["table"][listed]}
-    assert names == {1: "Blue", 2: "Nir contrast 5x5", 3: "NDVI"}
+    assert names == {1: "Blue", 2: "NIR contrast 5x5", 3: "NDVI"}
 
 
 @pytest.mark.parametrize(

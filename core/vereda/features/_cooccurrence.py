@@ -62,7 +62,7 @@ def _slide(
         leaving, entering = np.uint64(x - 1), np.uint64(x - 1 + columns)
         for _ in range(rows):
             old, new = cells[leaving], cells[entering]
-            count = np.uint16(counts[old] - 1)
+            count = np.uint32(counts[old] - 1)
             counts[old] = count
             word -= steps[count]
             count = counts[new]

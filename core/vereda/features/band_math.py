@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from vereda.engine import Array, Band, Block, Context, Image, Operation, local
 from vereda.engine.bands import find_band
 from vereda.errors import UnsuitableInput
-from vereda.features.expressions import MAX_CHARACTERS, Expression
+from vereda.features.expressions import Expression
 
 
 def _band_number(bands: Sequence[Band], name: str) -> int:
@@ -40,7 +40,6 @@ class BandMath(Operation):
     expression: str = Field(
         default="(nir - red) / (nir + red)",
         title="Formula",
-        max_length=MAX_CHARACTERS,
         description="Such as where(nir > 0.1, swir1 / nir, 0), or (b4 - b3) / (b4 + b3).",
     )
 

@@ -14,7 +14,7 @@ from vereda.errors import listing
 from vereda.features.candidates import textures_at
 from vereda.features.cooccurrence import MAX_LEVELS, MAX_WINDOW, MEASURES, Measure, textures
 from vereda.features.glcm import GreyLevels, texture_name
-from vereda.features.parameters import Odd, chosen_bands
+from vereda.features.parameters import Odd, chosen_bands, short_name
 from vereda.features.separability import Signatures
 from vereda.features.texture_ranking import (
     RankedTexture,
@@ -152,7 +152,7 @@ class BestTextures(Operation):
             baseline=baseline,
             textures=[found.shown(place) if place else found.texture for found in best],
             combinations=self._combinations(values, judge, signatures),
-            notes=(*sampler.notes(), *signatures.notes, *_few_places(pixels, samples.legend)),
+            notes=(*_few_places(pixels, samples.legend), *sampler.notes(), *signatures.notes),
         )
 
     def _candidates(
@@ -163,10 +163,10 @@ class BestTextures(Operation):
         values = textures_at(grey, judge.pixels.places, windows, measures, context.stage(0.2, 1))
         values = values.reshape(-1, len(judge.pixels))
         shortfalls = judge.shortfalls(judge.signatures(values), np.arange(len(values))[:, None])
-        found = []
+        found, band = [], short_name(image.bands[number - 1], image)
         for position, (window, measure) in enumerate(product(windows, measures)):
             texture = RankedTexture(
-                name=texture_name(image.bands[number - 1].name, measure, window),
+                name=texture_name(band, measure, window),
                 band=number,
                 measure=measure,
                 window=window,

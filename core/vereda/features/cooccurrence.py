@@ -106,5 +106,5 @@ def _histogram_tables(levels: int, window: int) -> tuple[Array, Array, Array, in
         [np.diff(2 * words[: most + 1]), np.diff(words[::2]), np.zeros(most, int)]
     )
     first, second = np.tril_indices(levels)
-    empty = np.concatenate([[2 * most], most * (first == second)]).astype(np.uint16)
+    empty = np.concatenate([[2 * most], most * (first == second)]).astype(np.uint32)
     return empty, steps, fixed[::2].copy(), shift, 1 / unit

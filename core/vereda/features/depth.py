@@ -10,6 +10,7 @@ from vereda.engine import Array, BandRef, Block, Context, Image, Operation, Rast
 from vereda.engine.sampling import Sampler
 from vereda.engine.values import Arrays
 from vereda.errors import UnsuitableInput, listing
+from vereda.features.parameters import short_name
 from vereda.prepare.water import WATER, WaterMask
 
 _MAX_PIXELS = 200_000
@@ -84,7 +85,7 @@ class DepthInvariant(Operation):
                 [logs[i] - k * logs[j] for (i, j), k in zip(pairs, fitted["k"], strict=True)]
             )
 
-        names = ["/".join(visible.bands[n].name[:130] for n in pair) for pair in pairs]
+        names = ["/".join(short_name(visible.bands[n], image) for n in pair) for pair in pairs]
         ratios = listing((f"{n} {k:.3f}" for n, k in zip(names, fitted["k"], strict=True)), 28)
         info = image.info.image([f"Bottom index {name}" for name in names])
         info = replace(info, notes=(f"The ratios of attenuation are {ratios}.",))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from vereda.engine import Array
-from vereda.errors import listing
+from vereda.errors import InvalidRecipe, listing
 
 MAX_CHARACTERS, MAX_NESTING = 1000, 100
 Compute = Callable[[Mapping[str, Array]], Array]
@@ -32,25 +32,25 @@ _TYPOGRAPHY = str.maketrans({"^": "**", "\u2212": "-", "\u2013": "-", "\u00d7": 
 class Expression:
     """A formula of named arrays. Whatever is undefined, or uses a NaN, is NaN.
 
-    A quoted name keeps its quotes in `names`, and `band(4)` becomes "4". Faults are `ValueError`s.
+    A quoted name keeps its quotes in `names`, and `band(4)` becomes "4".
     """
 
     def __init__(self, text: str) -> None:
         if len(text) > MAX_CHARACTERS:
-            raise ValueError(f"a formula may have at most {MAX_CHARACTERS:,} characters")
+            raise InvalidRecipe(f"A formula may have at most {MAX_CHARACTERS:,} characters.")
         pieces = re.split(r"""("[^"]*"|'[^']*')""", text)
         pieces[::2] = [re.sub(r"\s", " ", p).translate(_TYPOGRAPHY).lower() for p in pieces[::2]]
         try:
             tree = ast.parse("".join(pieces).strip(), mode="eval")
         except SyntaxError as error:
-            raise ValueError(
-                "the formula cannot be read; check its brackets and operators, and put band names "
-                "that hold spaces in quotes"
+            raise InvalidRecipe(
+                "The formula cannot be read. Check its brackets and operators, and put band names "
+                "that hold spaces in quotes."
             ) from error
         self.names: list[str] = []
         self._compute = self._compile(tree.body, 0)
         if not self.names:
-            raise ValueError("the formula names no band; try (nir - red) / (nir + red), or b1 / b2")
+            raise InvalidRecipe("The formula names no band. Try nir / red, or b4 / b3.")
 
     def __call__(self, arrays: Mapping[str, Array]) -> Array:
         with np.errstate(all="ignore"):
@@ -58,7 +58,7 @@ class Expression:
 
     def _compile(self, node: ast.expr, depth: int) -> Compute:
         if depth > MAX_NESTING:
-            raise ValueError(f"a formula may be at most {MAX_NESTING} operations deep")
+            raise InvalidRecipe(f"A formula may be at most {MAX_NESTING} operations deep.")
 
         def each(*nodes: ast.expr) -> list[Compute]:
             return [self._compile(inner, depth + 1) for inner in nodes]
@@ -90,11 +90,11 @@ class Expression:
             case ast.Call(ast.Name("where"), [_, _, _] as operands, []):
                 return _choosing(*each(*operands))
             case ast.Tuple():
-                raise ValueError("write decimals with a point, such as 0.5")
+                raise InvalidRecipe("Write the formula's decimals with a point, such as 0.5.")
         functions = listing([*_OF_ONE, "min(a, b)", "max(a, b)", "where(test, a, b)"], 20)
-        raise ValueError(
-            "the formula may hold only bands, numbers, + - * / ^ %, single comparisons, 'and', "
-            f"'or', 'not', and the functions {functions}"
+        raise InvalidRecipe(
+            "A formula may hold only bands, numbers, + - * / ^ %, single comparisons, 'and', "
+            f"'or', 'not', and the functions {functions}."
         )
 
     def _named(self, name: str) -> Compute:

@@ -15,7 +15,7 @@ from vereda.features.cooccurrence import (
     quantise,
     textures,
 )
-from vereda.features.parameters import Odd, chosen_bands
+from vereda.features.parameters import Odd, chosen_bands, short_name
 from vereda.prepare.despeckle import radar_scale
 
 
@@ -48,7 +48,7 @@ class GreyLevels:
 
 
 def texture_name(band: str, measure: Measure, window: int) -> str:
-    return f"{band[:240]} {measure.replace('_', ' ')} {window}x{window}"
+    return f"{band} {measure.replace('_', ' ')} {window}x{window}"
 
 
 class Glcm(Operation):
@@ -105,7 +105,8 @@ class Glcm(Operation):
         grey = GreyLevels.fit(plane, context, self.levels, self.range)
         angles = list(OFFSETS) if self.direction == "all" else [int(self.direction)]
         suffix = "" if self.direction == "all" else f" at {self.direction}°"
-        names = [texture_name(plane.bands[0].name, m, self.window) + suffix for m in self.measures]
+        band = short_name(plane.bands[0], image)
+        names = [texture_name(band, m, self.window) + suffix for m in self.measures]
 
         def apply(block: Block) -> Array:
             return textures(grey.of(block), self.levels, self.window, self.measures, angles)

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, field_validator
 from vereda.engine import Array, Band, BandRef, Block, Context, Image, Operation, Raster, local
 from vereda.engine.statistics import percentile_range, pixel_sample
 from vereda.errors import UnsuitableInput
+from vereda.features.parameters import short_name
 
 IndexName = Literal[
     "ndvi", "gndvi", "ndre", "ndwi", "mndwi", "ndmi", "ndbi", "nbr", "savi", "evi", "evi2"
@@ -114,5 +115,5 @@ class Ratio(Operation):
 
     def run(self, context: Context, image: Image) -> Image:
         used = image.select([self.numerator, self.denominator])
-        info = image.info.image([" / ".join(band.name[:140] for band in used.bands)])
+        info = image.info.image([" / ".join(short_name(band, image) for band in used.bands)])
         return local(lambda block: np.divide(*block.floats()), used, info=info, gaps="own")

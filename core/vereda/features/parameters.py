@@ -1,12 +1,13 @@
-"""Parameters that several features share."""
+"""What several features share: an odd window, and the choice and naming of bands."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from vereda.classify.classifier import without_quality_bands
-from vereda.engine import Raster
+from vereda.engine import Band, Raster
 
 
 def _odd(window: int) -> int:
@@ -16,6 +17,14 @@ def _odd(window: int) -> int:
 
 
 Odd = Annotated[int, AfterValidator(_odd), Field(json_schema_extra={"step": 2})]
+
+
+def short_name(band: Band, image: Raster) -> str:
+    """The band's role if no other has it, so that its features match from scene to scene."""
+    if band.role is None or sum(other.role == band.role for other in image.bands) > 1:
+        return band.name[:130]
+    acronym = re.fullmatch(r"nir2?|swir\d|[hv]{2}|ndvi|evi", band.role)
+    return band.role.upper() if acronym else band.role.replace("_", " ").capitalize()
 
 
 def chosen_bands(image: Raster, bands: Sequence[int | str]) -> Raster:

@@ -9,6 +9,7 @@ from vereda.classify.classifier import without_quality_bands
 from vereda.classify.forest import RandomForest
 from vereda.engine import Context, Image, Operation, Samples, Table
 from vereda.engine.values import Cell
+from vereda.features.parameters import short_name
 from vereda.features.separability import Signatures, sampled_signatures
 
 
@@ -63,7 +64,7 @@ class RankFeatures(Operation):
         signatures, notes = sampled_signatures(image, samples, context, at_once=1)
 
         def ranked(position: int, score: float) -> RankedFeature:
-            name = image.bands[position].name
+            name = short_name(image.bands[position], image)
             return RankedFeature(band=numbers[position], name=name, transformed_divergence=score)
 
         shortfalls = signatures.shortfall(np.arange(len(numbers))[:, None])
@@ -122,7 +123,9 @@ class FeatureImportance(Operation):
             pixels.features, pixels.codes, context.stage(0.2, 1)
         ).feature_importances_
         features = [
-            ImportantFeature(band=numbers[n], name=image.bands[n].name, importance=shares[n])
+            ImportantFeature(
+                band=numbers[n], name=short_name(image.bands[n], image), importance=shares[n]
+            )
             for n in np.argsort(-shares, kind="stable")
         ]
         return Importances(features=features, notes=tuple(notes))

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from vereda.engine import Array, BandRef, Block, Context, Image, Operation, local
 from vereda.engine.kernel import kernel
-from vereda.features.parameters import Odd, chosen_bands
+from vereda.features.parameters import Odd, chosen_bands, short_name
 
 Statistic = Literal["mean", "deviation"]
 Weights = Literal["box", "gaussian"]
@@ -82,10 +82,12 @@ class WindowStatistics(Operation):
     )
 
     def run(self, context: Context, image: Image) -> Image:
-        image, side = chosen_bands(image, self.bands), self.window
+        used, side = chosen_bands(image, self.bands), self.window
         kind = "window" if self.weights == "box" else "Gaussian"
         names = [
-            f"{b.name[:240]} {kind} {s} {side}x{side}" for b in image.bands for s in self.statistics
+            f"{short_name(b, image)} {kind} {s} {side}x{side}"
+            for b in used.bands
+            for s in self.statistics
         ]
         kept = [int(statistic == "deviation") for statistic in self.statistics]
 
@@ -93,4 +95,4 @@ class WindowStatistics(Operation):
             moments = (window_moments(plane, side, self.weights) for plane in block.floats())
             return np.stack([both[index] for both in moments for index in kept])
 
-        return local(apply, image, info=image.info.image(names), halo=side // 2, gaps="own")
+        return local(apply, used, info=image.info.image(names), halo=side // 2, gaps="own")

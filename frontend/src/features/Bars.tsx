@@ -23,7 +23,7 @@ export function Bars({ label, bars, most, format }: Props) {
       <Table.Tbody>
         {bars.map(({ key, name, value }) => (
           <Table.Tr key={key}>
-            <Table.Td title={name}>{name}</Table.Td>
+            <Table.Td>{name}</Table.Td>
             <Table.Td aria-hidden>
               <Bar share={value / most} />
             </Table.Td>
@@ -39,5 +39,5 @@ export const MOST_DIVERGENCE = 2000;
 
 /** Close to 2000, where scores crowd together, a decimal tells them apart. */
 export function divergence(value: number): string {
-  return value.toFixed(value > 1990 ? 1 : 0);
+  return value.toFixed(value > 1995 && value < 1999.95 ? 1 : 0);
 }

@@ -78,7 +78,7 @@ export function FeatureList({ image }: { image: Source }) {
                 aria-pressed={active}
                 onClick={() => (active ? close() : open(feature.op, feature))}
               >
-                <Text size="sm" fw={500} truncate>
+                <Text size="sm" fw={500} lh={1.3} lineClamp={2}>
                   {feature.name}
                 </Text>
                 <Hint>

@@ -36,7 +36,7 @@ export function RankingPanel() {
       {result ? (
         <>
           <Ranking table={result.table} />
-          <Notes notes={result.notes} />
+          {op !== "best_textures" && <Notes notes={result.notes} />}
           <Group justify="space-between">
             <RankButton op={op} size="xs">
               Run again

@@ -5,6 +5,7 @@ import { useClassifiedImage } from "../derived/sources";
 import { Disclosure } from "../ui/Disclosure";
 import { count } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
+import { Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { Bar, divergence, MOST_DIVERGENCE } from "./Bars";
 import { type Feature, featureKey, putFeatures, useChosen } from "./chosen";
@@ -60,6 +61,7 @@ export function TextureRanking({ table }: { table: Ranking }) {
         >
           {added ? "Added to the features" : "Add the winners"}
         </Button>
+        <Notes notes={table.notes} />
         {others.length > 0 && (
           <Disclosure title="Other combinations">
             {others.map(({ members, score }) => (

@@ -30,7 +30,7 @@ export const RANKINGS: Record<RankingOp, { tab: string; action: string; about: s
     about: "Shows how much a random forest uses each band and feature.",
   },
 };
-export const THUMBNAIL_PX = 64;
+const THUMBNAIL_PX = 96;
 
 export const useRankingView = projectStore<{ op: RankingOp; search: Values }>(
   { op: "best_textures", search: {} },

@@ -165,7 +165,7 @@ def test_a_feature_set_gives_the_same_pixels_directly_and_as_steps(use_bands, fi
     steps, made = chosen.steps()
     by_steps = Evaluation(Recipe(steps=steps, outputs=[made]), {"scene": image}).value(made)
     direct = chosen.evaluate(image)
-    assert [band.name for band in direct.bands] == [*first, "NDVI", "Nir entropy 9x9"]
+    assert [band.name for band in direct.bands] == [*first, "NDVI", "NIR entropy 9x9"]
     assert direct.bands == by_steps.bands
     np.testing.assert_array_equal(direct.read().floats(), by_steps.read().floats())
 

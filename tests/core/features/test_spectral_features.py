@@ -3,13 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from pydantic import ValidationError
 from scipy import ndimage
 from sklearn.decomposition import PCA
 from tests.support.rasters import image_of, samples_of
 
 from vereda.engine import Acquisition, Band, Context
-from vereda.errors import UnsuitableInput
+from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.features.band_math import BandMath
 from vereda.features.depth import DepthInvariant
 from vereda.features.indices import Index, Ratio
@@ -198,12 +197,12 @@ def test_band_arithmetic(formula, expected):
         ("open('file')", "may hold only"),
         ("-" * 900 + "nir", "operations deep"),
         ("(" * 400 + "nir" + ")" * 400, "cannot be read"),
-        ("nir+" * 300 + "1", "at most 1000 characters"),
+        ("nir+" * 300 + "1", "at most 1,000 characters"),
     ],
     ids=lambda text: text[:16],
 )
 def test_anything_but_arithmetic_is_refused(formula, message):
-    with pytest.raises(ValidationError, match=message):
+    with pytest.raises(InvalidRecipe, match=message):
         BandMath(expression=formula)
 
 
