@@ -19,6 +19,7 @@ WEB_MERCATOR = CRS.from_epsg(3857)
 _WORLD_M = 2 * math.pi * 6378137
 _MOST_NATIVE_PER_TILE_PIXEL = 4  # along a side, for layers that cannot use overviews
 _STRETCH_PX = 512
+_GLANCE_PX = 64
 
 
 class Layer:
@@ -45,13 +46,24 @@ class Layer:
                 return max(0, math.ceil(self._exact_zoom - math.log2(_MOST_NATIVE_PER_TILE_PIXEL)))
         return 0
 
-    @property
+    @cached_property
     def default_bands(self) -> tuple[int, ...]:
-        roles = [band.role for band in self.raster.bands]
+        numbers = self._of_clearest_date()
+        roles = [self.raster.bands[number - 1].role for number in numbers]
         for wanted in (("red", "green", "blue"), ("nir", "red", "green")):
             if set(wanted) <= set(roles):
-                return tuple(roles.index(role) + 1 for role in wanted)
-        return (3, 2, 1) if len(roles) >= 3 and self.raster.info.legend is None else (1,)
+                return tuple(numbers[roles.index(role)] for role in wanted)
+        return numbers[2::-1] if len(roles) >= 3 and not self.raster.info.legend else numbers[:1]
+
+    def _of_clearest_date(self) -> tuple[int, ...]:
+        """All the bands' numbers or, as a series may open on cloud, those of one clear date."""
+        dates = {number: band.date for number, band in enumerate(self.raster.bands, 1)}
+        if len(set(dates.values()) - {None}) < 2:
+            return tuple(dates)
+        small = self._reduce(tuple(dates), max(self.raster.grid.window) // _GLANCE_PX)
+        middle = Window(small.grid.height // 2, small.grid.width // 2, 0, 0).padded(_GLANCE_PX)
+        clearest = dates[int(small.read(middle).band_valid.sum(axis=(1, 2)).argmax()) + 1]
+        return tuple(number for number, date in dates.items() if date == clearest)
 
     def tile(self, bands: tuple[int, ...], z: int, x: int, y: int) -> Block:
         """Computed on the raster's own grid, and warped last."""

@@ -18,7 +18,12 @@ def positions_in(source: Grid, grid: Grid, window: Window, at: float) -> tuple[F
     step = ~source.transform @ grid.transform
     columns = np.arange(window.column, window.column + window.width) + at
     rows = np.arange(window.row, window.row + window.height) + at
-    return step.a * columns + step.c, step.e * rows + step.f
+    return _snapped(step.a * columns + step.c), _snapped(step.e * rows + step.f)
+
+
+def _snapped(positions: Floats) -> Floats:
+    """With few enough bits that counting from any block's corner rounds nothing."""
+    return np.asarray(np.round(positions * 2**24) / 2**24)
 
 
 def interpolate(planes: Array, columns: Floats, rows: Floats, cubic: bool) -> Array:

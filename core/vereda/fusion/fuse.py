@@ -47,7 +47,7 @@ class _MethodFirst(Operation):
 
     method: MethodOrNone = Field(
         default="wavelet",
-        description="Wavelet keeps the colours best. Resampling adds no detail, for comparison.",
+        description="The best one depends on the pair. Resampling adds no detail, for comparison.",
     )
 
 

@@ -66,7 +66,8 @@ class _Fusion:
 
     def split(self, bands: Block, sharp: Block, difference: Array) -> tuple[Array, Array]:
         """The resampled bands and the details, with NaN in gaps. The halo holds no true detail."""
-        planes = bands.floats()
+        ready = bands.values.dtype == np.float32 and bands.band_valid.all()
+        planes = np.ascontiguousarray(bands.values) if ready else bands.floats()
         details = _affine(difference, planes, sharp.floats())
         if self.low_pass:
             row, column, height, width = bands.window.overlap(self.resampled.grid.window)

@@ -104,7 +104,7 @@ function Input({ field, bands, value, onChange }: InputProps) {
       <Textarea
         {...box}
         rows={3}
-        placeholder="Type or paste them, such as 2021-07-31"
+        placeholder="Type or paste: 2021-07-31, …"
         defaultValue={toText(value, field)}
         onBlur={(event) => onChange(event.currentTarget.value)}
       />

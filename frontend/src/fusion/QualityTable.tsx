@@ -46,8 +46,8 @@ export function QualityTable({ quality, shown }: { quality: Quality; shown?: str
       </Text>
       {futile && (
         <Note tone="warning">
-          No method is truer than plain resampling. Check that the images are registered, and
-          sharpen only the bands that the sharp one resembles.
+          No method is truer than plain resampling. Check that the images are registered and have
+          not been enlarged, and sharpen only the bands that the sharp one resembles.
         </Note>
       )}
       {TESTS.filter(([test]) => methods[0]?.[test]).map(([test, question, how]) => (

@@ -12,6 +12,7 @@ import { plural, quantity } from "../ui/format";
 import { LineChart } from "../ui/LineChart";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
+import { showPanel } from "../workspace/frame";
 
 type Signatures = components["schemas"]["TimeSignatureTable"];
 
@@ -102,6 +103,7 @@ function BestDates({ result, table }: { result: Result; table: Signatures }) {
       ),
     onSuccess(layer) {
       closeDraft();
+      showPanel("legend");
       classifyLayer(layer);
     },
   });

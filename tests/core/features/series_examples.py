@@ -1,6 +1,6 @@
 from tests.support.examples import Example
 
-from vereda.engine import Context
+from vereda.engine import ArrayRaster, Context
 from vereda.features.dated_stack import DatedStack
 
 
@@ -10,7 +10,8 @@ def dates_for(image):
 
 def as_series(landscape):
     stack = DatedStack(dates=dates_for(landscape.image))
-    return {"image": stack.run(Context(), [landscape.image])}
+    unlabelled = ArrayRaster.on(landscape.image.grid, landscape.image.read().floats())
+    return {"image": stack.run(Context(), [unlabelled])}
 
 
 EXAMPLES = [

@@ -8,6 +8,7 @@ from tests.support.data import real_data
 from tests.support.rasters import grid_of, image_of
 
 from vereda.engine import ArrayRaster, Context
+from vereda.engine.warp import warp
 from vereda.formats.images import open_image
 from vereda.fusion.degrade import degraded
 from vereda.fusion.fuse import Fuse
@@ -92,6 +93,17 @@ def test_on_rotterdam_the_table_equals_walds_protocol_done_by_hand():
         assert rows[method].synthesis.ergas == pytest.approx(synthesis, rel=0.01)
         assert rows[method].consistency.ergas == pytest.approx(consistency, rel=0.03)
     assert min(get_args(Method), key=lambda method: rows[method].synthesis.ergas) == "wavelet"
+
+
+def test_on_rotterdam_at_its_true_pixel_size_the_methods_without_pca_beat_resampling():
+    """The file repeats each 2 m pixel twice each way, which plain resampling undoes too well."""
+    folder = real_data("rotterdam-pan")
+    image, sharp = open_image([folder / "ms1.tif"]), open_image([folder / "pan1.tif"])
+    rows = judged(warp(image, image.grid.coarser(2)), sharp, methods=["ihs", "hpf", "ehlers"])
+    plain = rows.pop("resampling").synthesis
+    for row in rows.values():
+        assert row.synthesis.ergas < plain.ergas
+        assert row.synthesis.q > plain.q
 
 
 def test_radar_on_the_same_grid_is_fused_and_judged_by_consistency_alone():
