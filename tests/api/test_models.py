@@ -13,8 +13,8 @@ def client(user):
 @pytest.fixture
 def trained(client, landscape_files):
     project = client.create_project("Models")
-    scene = project.add_scene(landscape_files / "image.tif")
-    project.add_samples(landscape_files / "train.gpkg")
+    scene = project.add_scene(landscape_files.image)
+    project.add_samples(landscape_files.training)
     return project, scene, project.classify(scene, "tree")
 
 
@@ -29,12 +29,12 @@ def test_a_saved_model_makes_the_same_map_in_another_project(
     _, _, made = trained
     file = made.derive("save_model", name="Dry season").download(tmp_path / "Dry season.npz")
     other = client.create_project("Elsewhere")
-    model, scene = other.import_model(file), other.add_scene(landscape_files / "image.tif")
+    model, scene = other.import_model(file), other.add_scene(landscape_files.image)
     assert [(found.name, found.kind) for found in other.results()] == [("Dry season", "model")]
     assert model.model_details().rules == made.model_details().rules != []
     applied = other.apply(model, scene)
     np.testing.assert_array_equal(pixels(applied, tmp_path), pixels(made, tmp_path))
-    assert applied.assess(landscape_files / "test.gpkg").basis == "held_out"
+    assert applied.assess(landscape_files.test).basis == "held_out"
 
     with pytest.raises(VeredaError, match="'nir' is missing"):
         other.apply(model, scene, bands=[1, 2, 3])
@@ -55,7 +55,7 @@ def test_training_on_two_scenes_gives_both_the_same_features(trained):
 
 def test_cleaned_maps_are_assessed_and_keep_their_model(trained, landscape_files, tmp_path):
     _, _, made = trained
-    plain = made.assess(landscape_files / "test.gpkg")
+    plain = made.assess(landscape_files.test)
     for op in ("majority", "smooth_probabilities", "minimum_mapping_unit"):
         cleaned = made.derive(op)
         assert cleaned.assess().overall_accuracy >= plain.overall_accuracy

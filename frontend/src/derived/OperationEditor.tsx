@@ -12,13 +12,25 @@ import { closeDraft, useDraft } from "./draft";
 import { InputPicker } from "./InputPicker";
 import { Parameters } from "./Parameters";
 import { ResultView, scrollIntoView } from "./ResultView";
-import { type Inputs, recipeRun } from "./recipe";
+import { type Inputs, type RecipeRun, recipeRun, type Source } from "./recipe";
 import { reveal, selectResult } from "./results";
 import { keep, usePreview } from "./run";
 import { useSources } from "./sources";
 
+export interface About {
+  prompt: string;
+  operations: string[];
+  sources: Source[];
+  inputs: (operation: Operation) => Record<string, string[]>;
+  /** Forms that replace the generated ones, by operation. */
+  forms: Record<string, typeof Parameters>;
+  keepMap: (run: RecipeRun, name: string) => Promise<undefined>;
+}
+
 /** Sets up one operation, previews it on the map as it changes, and keeps its result. */
-export function OperationEditor({ operation }: { operation: Operation }) {
+export function OperationEditor({ operation, about }: { operation: Operation; about?: About }) {
+  const Form = about?.forms[operation.name] ?? Parameters;
+  const keepMap = operation.output === "map" ? about?.keepMap : undefined;
   const draft = useDraft();
   const sources = useSources();
   const [name, setName] = useInputState("");
@@ -52,7 +64,7 @@ export function OperationEditor({ operation }: { operation: Operation }) {
   }, []);
 
   const keeping = useMutation({
-    mutationFn: async () => run && keep(run, name.trim() || usualName),
+    mutationFn: async () => run && (keepMap ?? keep)(run, name.trim() || usualName),
     onSuccess(kept) {
       // The user may have gone on to set up something else while the job ran.
       const { op } = useDraft.getState();
@@ -73,7 +85,7 @@ export function OperationEditor({ operation }: { operation: Operation }) {
         {ports.map(([port, declared]) => (
           <InputPicker key={port} name={port} port={declared} ids={draft.inputs[port] ?? []} />
         ))}
-        <Parameters
+        <Form
           operation={operation}
           inputs={inputs}
           values={draft.params}
@@ -101,7 +113,7 @@ export function OperationEditor({ operation }: { operation: Operation }) {
               loading={keeping.isPending}
               onClick={() => keeping.mutate()}
             >
-              {operation.output === "table" ? "Keep table" : "Keep layer"}
+              {operation.output === "table" ? "Keep table" : keepMap ? "Keep map" : "Keep layer"}
             </Button>
           </Group>
         </Stack>{" "}

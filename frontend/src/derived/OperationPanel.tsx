@@ -8,7 +8,7 @@ import { setLook } from "../map/Layers";
 import { sentence } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import { useDraft } from "./draft";
-import { OperationEditor } from "./OperationEditor";
+import { type About, OperationEditor } from "./OperationEditor";
 import { ResultList } from "./ResultList";
 import { suggestInputs } from "./recipe";
 import { useShownResult } from "./results";
@@ -22,34 +22,48 @@ interface Props {
   hint: string;
   /** Operations that the step offers in its own way. Only the layers that they keep are listed. */
   elsewhere?: (operation: Operation) => boolean;
+  /** For a panel about one class map: the operations that it offers, in order, and how. */
+  about?: About;
   children?: ReactNode;
 }
 
 /** Adds layers with any operation of the groups, and lists those that they have made. */
-export function OperationPanel({ title, groups, hint, elsewhere, children }: Props) {
+export function OperationPanel({ title, groups, hint, elsewhere, about, children }: Props) {
   const offered = useOperations()
     .filter(({ group, output }) => groups.includes(group) && !["model", "samples"].includes(output))
     .filter((operation) => operation.output !== "table" || !elsewhere?.(operation))
-    .toSorted((a, b) => a.title.localeCompare(b.title));
+    .filter(({ name }) => !about || about.operations.includes(name))
+    .toSorted((a, b) =>
+      about
+        ? about.operations.indexOf(a.name) - about.operations.indexOf(b.name)
+        : a.title.localeCompare(b.title),
+    );
   const makerOf = useMaker();
-  const results = useResults({}).filter((result) => offered.some((op) => op === makerOf(result)));
+  const results = useResults({})
+    .filter((result) => offered.some((op) => op === makerOf(result)))
+    .filter(({ kind }) => !about || kind !== "map");
   const sources = useSources();
   const op = useDraft((draft) => draft.op);
   const editing = offered.find(({ name }) => name === op);
 
   // The class map lies on top, and would hide the layer that is being worked on.
-  const showing = !!useShownResult()?.layer;
+  const shown = useShownResult();
+  const showing =
+    !!shown?.layer && (!about || !!editing || results.some(({ id }) => id === shown.id));
   useEffect(() => {
     if (!showing) return;
-    setLook("map", { visible: false });
-    return () => setLook("map", { visible: true });
+    const show = (visible: boolean) => {
+      for (const id of ["map", "preview"]) setLook(id, { visible });
+    };
+    show(false);
+    return () => show(true);
   }, [showing]);
 
   function begin(name: string | null) {
     const operation = offered.find((each) => each.name === name);
     if (!operation) return;
-    const inputs = suggestInputs(operation, sources);
-    useDraft.setState({ op: operation.name, inputs, params: {} }, true);
+    const inputs = about?.inputs(operation) ?? suggestInputs(operation, sources);
+    useDraft.setState({ op: operation.name, inputs, params: {}, offered: about?.sources }, true);
   }
 
   const options = (group: string) =>
@@ -60,12 +74,12 @@ export function OperationPanel({ title, groups, hint, elsewhere, children }: Pro
     <Section title={title}>
       <ResultList results={results} expanded={!editing} />
       {editing ? (
-        <OperationEditor key={editing.name} operation={editing} />
+        <OperationEditor key={editing.name} operation={editing} about={about} />
       ) : (
         <>
           <Select
-            aria-label="Add a layer"
-            placeholder="Add a layer"
+            aria-label={about?.prompt ?? "Add a layer"}
+            placeholder={about?.prompt ?? "Add a layer"}
             leftSection={<Plus size={15} />}
             searchable
             nothingFoundMessage="No operation has that name."

@@ -3,6 +3,7 @@ import type { Geometry } from "geojson";
 import type { Result } from "../api/types";
 import type { Values } from "../forms/ParameterForm";
 import { projectStore } from "../workspace/project";
+import type { Source } from "./recipe";
 
 interface Draft {
   op?: string;
@@ -13,6 +14,8 @@ interface Draft {
   drawingFor?: string;
   drawn?: Geometry;
   preview?: Result;
+  /** Inputs that only this operation is offered. */
+  offered?: Source[];
 }
 
 const NO_DRAFT: Draft = { inputs: {}, params: {} };

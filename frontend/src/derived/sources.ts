@@ -14,7 +14,7 @@ function ofScene({ id, name, bands, layer }: Scene): Source {
   return { id: `scene${id}`, group: "Scenes", kind: "image", name, bands, layer, binding };
 }
 
-function ofResult({ id, name, kind, bands, legend, layer }: Result): Source {
+export function ofResult({ id, name, kind, bands, legend, layer }: Result): Source {
   const binding = { result_id: id };
   return {
     id: `result${id}`,
@@ -32,6 +32,7 @@ function ofResult({ id, name, kind, bands, legend, layer }: Result): Source {
 export function useSources(): Source[] {
   const [scene, selected] = [useScene(), useSelectedResult()];
   const drawn = useDraft((draft) => draft.drawn);
+  const offered = useDraft((draft) => draft.offered) ?? [];
   const sets = useSets().map(({ id, name }): Source => {
     const binding = { sample_set_id: id };
     return { id: `set${id}`, group: "Sample sets", kind: "samples", name, bands: [], binding };
@@ -42,6 +43,7 @@ export function useSources(): Source[] {
     ...useScenes().map(ofScene),
     ...useResults({}).map(ofResult),
     ...sets,
+    ...offered,
   ];
   if (drawn) {
     const binding = { geometry: drawn } as Source["binding"];
