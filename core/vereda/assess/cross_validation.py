@@ -22,10 +22,10 @@ def train_on_enough(
     codes, sizes = np.unique_counts(pixels.codes)
     fewest = classifier.fewest_pixels(len(bands))
     if np.count_nonzero(sizes >= fewest) < 2:
+        remedy = "Use fewer bands, or draw" if fewest > 1 else "Draw"
         raise UnsuitableInput(
-            "Cross-validation holds out whole polygons, and fewer than two classes then have the "
-            f"{counted(fewest, 'pixel')} that {classifier.title.lower()} needs. Draw at least two "
-            "polygons of each class, well apart, or add test samples."
+            f"With a fold held out, too few classes keep the {counted(fewest, 'pixel')} that this "
+            f"method needs. {remedy} more samples: at least two polygons of each class."
         )
     enough = pixels.subset(np.isin(pixels.codes, codes[sizes >= fewest]))
     return classifier.train(context, enough, legend, bands)

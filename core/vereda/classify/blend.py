@@ -164,7 +164,7 @@ class Blend(Classifier):
 
     @property
     def mix(self) -> Array:
-        return (np.array(self._weights) / sum(self._weights)).astype(np.float32)
+        return np.asarray(np.divide(self._weights, sum(self._weights)), np.float32)
 
     def candidates(self) -> list[dict[str, Any]]:
         return [{"trees_weight": weight} for weight in (0.4, 0.1, 2, 100)]

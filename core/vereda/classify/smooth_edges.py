@@ -84,7 +84,7 @@ class SmoothWithinEdges(Operation):
         def apply(scores: Block, edges: Block) -> Array:
             valid, looks = scores.valid & edges.valid, edges.filled(0)
             mean = guided_mean(scores.filled(0), valid, offsets, weights, looks, self.edge_strength)
-            return codes.take(mean.argmax(axis=0))
+            return np.asarray(codes.take(mean.argmax(axis=0)))
 
         edges = warp(guide_of(guide, Components.of(guide, context)), image.grid, "bilinear")
         scores = _InPieces(probabilities(image, model))

@@ -114,7 +114,8 @@ class Compare(Folding):
             context.stage(0, 0.1, "Reading samples"), stacked, samples, reference
         )
         ends = list(accumulate(len(image.bands) for image in images))
-        entries, outcomes, share = [], dict[int, _Outcome](), 0.9 / len(images) / len(classifiers)
+        entries, outcomes = list[Entry](), dict[int, _Outcome]()
+        share = 0.9 / len(images) / len(classifiers)
         for number, (image, name, end) in enumerate(zip(images, names, ends, strict=True)):
             voters = {}
             for place, method in enumerate(self.methods):

@@ -16,9 +16,11 @@ const FOLDINGS = [
 
 export function CompareDialog({ onClose }: { onClose: () => void }) {
   const featureSets = useFeatureSets();
-  const classifiers = useOperations().filter(
-    ({ output, parameters }) => output === "model" && (parameters as Schema).properties?.balance,
-  );
+  const classifiers = useOperations()
+    .filter(
+      ({ output, parameters }) => output === "model" && (parameters as Schema).properties?.balance,
+    )
+    .toSorted((a, b) => a.title.localeCompare(b.title));
   const { params } = useClassifySettings();
   const training = useTrainingSet();
   const testSets = useSets().filter(({ purpose }) => purpose !== "training");

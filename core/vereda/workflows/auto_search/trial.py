@@ -88,7 +88,7 @@ class Trial:
         features = multiscale(image, fitted, max(FEATURES))
         self._features = values_at(features, places, context.stage(0.2, 1))
         guide = values_at(guide_of(image, fitted), places, context.stage(0.1, 0.2))
-        valid = np.isfinite(self._features).all(axis=0)
+        valid = np.isfinite(self._features[0])
         self._learner_columns = np.searchsorted(places, learners.pixels.places)
         own = np.searchsorted(places, judges.pixels.places)
         self._smoothers = {}
