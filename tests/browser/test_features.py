@@ -30,6 +30,7 @@ def test_chosen_features_are_ranked_and_classified(project, open_workspace, land
     expect(page.get_by_text("have changed since this ranking")).to_be_visible()
 
     workspace.step("Classify")
+    workspace.choose("Classification method", "Maximum likelihood")
     workspace.region("Classify").get_by_role("button", name="Classify", exact=True).click()
     page.wait_for_url(lambda url: "map=" in url, timeout=JOB_TIMEOUT_MS)
     made = project.call("GET", f"results/{workspace.address()['map']}")

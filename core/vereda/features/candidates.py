@@ -31,8 +31,8 @@ def textures_at(
         around = Window(top, left, int(np.ptp(row)) + 1, int(np.ptp(column)) + 1)
         around = around.padded(max(windows) // 2)
         pairs = Pairs(grey.of(grey.plane.read(around)), grey.levels)
+        runs, positions = _runs(row - around.row, column - around.column, max(windows) // 2)
         for number, window in enumerate(windows):
-            runs, positions = _runs(row - around.row, column - around.column, window // 2)
             found[number][:, group] = pairs.measure(runs, window, measures)[:, positions]
 
     list(context.map(measure, groups))
@@ -42,10 +42,10 @@ def textures_at(
 def _runs(rows: Array, columns: Array, reach: int) -> tuple[Array, Array]:
     """Runs of (row, first column, length) that hold the pixels, and each pixel's place along them.
 
-    Sliding a window across a gap of up to `reach` costs less than filling a new one.
+    Sliding a window across a gap of up to `reach` costs less than filling the largest anew.
     """
-    starts = np.r_[True, (np.diff(rows) != 0) | (np.diff(columns) > reach)]
+    starts = np.append(True, (np.diff(rows) != 0) | (np.diff(columns) > reach))
     run, first = np.cumsum(starts) - 1, columns[starts]
-    lengths = columns[np.r_[starts[1:], True]] - first + 1
+    lengths = columns[np.append(starts[1:], True)] - first + 1
     positions = (np.cumsum(lengths) - lengths - first)[run] + columns
     return np.column_stack([rows[starts], first, lengths]), positions

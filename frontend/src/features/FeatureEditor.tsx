@@ -2,6 +2,7 @@ import { Anchor, Button, Group, Loader, Paper, Stack, Text } from "@mantine/core
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { Operation, Result } from "../api/types";
+import { setParams } from "../app/address";
 import { useDraft } from "../derived/draft";
 import { Parameters } from "../derived/Parameters";
 import { ResultView, scrollIntoView } from "../derived/ResultView";
@@ -29,7 +30,7 @@ function nameOf({ bands }: Result): string {
 
 /** Shows a feature on the map as its parameters change. Only one that computes can be saved. */
 export function FeatureEditor({ image, operation, feature, initial, onClose }: Props) {
-  const [params, setParams] = useState(initial);
+  const [params, setValues] = useState(initial);
   const inputs = Object.fromEntries(Object.keys(operation.inputs).map((port) => [port, [image]]));
   const run = recipeRun(operation.name, inputs, params);
   const { result, error, busy } = usePreview(run);
@@ -40,7 +41,14 @@ export function FeatureEditor({ image, operation, feature, initial, onClose }: P
     if (!busy) useDraft.setState({ preview: result });
     if (result) reveal(result);
   }, [result, busy]);
-  useEffect(() => () => useDraft.setState({ preview: undefined }), []);
+  useEffect(() => {
+    // Components are read with the first as red. A layer with fewer bands ignores this.
+    setParams({ layerBands: "1,2,3" });
+    return () => {
+      setParams({ layerBands: undefined });
+      useDraft.setState({ preview: undefined });
+    };
+  }, []);
 
   function save(made: Result) {
     const about = { name: nameOf(made), bandCount: made.bands?.length ?? 0 };
@@ -59,7 +67,7 @@ export function FeatureEditor({ image, operation, feature, initial, onClose }: P
             <Hint>{operation.summary}</Hint>
           </div>
         )}
-        <Parameters operation={operation} inputs={inputs} values={params} onChange={setParams} />
+        <Parameters operation={operation} inputs={inputs} values={params} onChange={setValues} />
         {shown && <ResultView result={shown} />}
         <Stack gap={8} className="editor-foot">
           <ErrorNote error={error} />

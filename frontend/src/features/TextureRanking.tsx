@@ -30,6 +30,13 @@ function useAdding(textures: Texture[]) {
   };
 }
 
+function verdict(baseline: number | null, score: number): string {
+  if (baseline !== null && score - baseline < 1)
+    return "These separate the training samples no better than the bands alone do.";
+  const change = baseline === null ? "is" : `goes from ${divergence(baseline)} to`;
+  return `Separability ${change} ${divergence(score)} of 2000 on the training samples.`;
+}
+
 export function TextureRanking({ table }: { table: Ranking }) {
   const [best, ...others] = table.combinations.map((combination) => ({
     members: combination.textures.flatMap((position) => table.textures[position] ?? []),
@@ -48,12 +55,7 @@ export function TextureRanking({ table }: { table: Ranking }) {
             </figure>
           ))}
         </div>
-        <Hint>
-          {table.baseline === null
-            ? `Separability is ${divergence(best.score)}`
-            : `Separability goes from ${divergence(table.baseline)} to ${divergence(best.score)}`}{" "}
-          of 2000 on the training samples. Assess the map to see what it gains.
-        </Hint>
+        <Hint>{verdict(table.baseline, best.score)} Assess the map to see what it gains.</Hint>
         <Button
           disabled={added}
           leftSection={added ? <Check size={16} /> : <Plus size={16} />}
