@@ -1,5 +1,5 @@
 import "./preview.css";
-import { Anchor, Checkbox, Group, Kbd, Loader, Stack, Switch, Text, Tooltip } from "@mantine/core";
+import { Anchor, Center, Checkbox, Group, Kbd, Loader, Switch, Text, Tooltip } from "@mantine/core";
 import { useCallback, useSyncExternalStore } from "react";
 import { useOperations } from "../api/operations";
 import type { Classification } from "../api/types";
@@ -25,42 +25,43 @@ export function PreviewCard() {
   const { isFetching, error } = useLiveMap();
   if (!useScene()) return null;
   return (
-    <section className="floating preview-card" aria-label="Live preview" data-on={on}>
-      <Group gap={8} wrap="nowrap" justify="space-between">
-        <Switch
-          size="xs"
-          label="Live preview"
-          checked={on}
-          onChange={(event) => showPreview(event.currentTarget.checked)}
-        />
-        {on && isFetching ? (
-          <Loader size={14} role="status" aria-label="Refitting" />
-        ) : (
-          <Kbd size="xs" aria-hidden>
-            L
-          </Kbd>
+    <section className="floating preview-card" aria-label="Live preview">
+      {on && obstacle && <Hint>{obstacle}</Hint>}
+      {on && request && (error ? <ErrorNote error={error} /> : <Caption request={request} />)}
+      <Group gap="6px 12px" mih={30}>
+        <Group gap={8} wrap="nowrap">
+          <Switch
+            size="xs"
+            label="Live preview"
+            checked={on}
+            onChange={(event) => showPreview(event.currentTarget.checked)}
+          />
+          <Center w={20}>
+            {on && isFetching ? (
+              <Loader size={14} role="status" aria-label="Refitting" />
+            ) : (
+              <Kbd size="xs" aria-hidden>
+                L
+              </Kbd>
+            )}
+          </Center>
+        </Group>
+        {on && request && !error && (
+          <>
+            <QuickScore request={request} />
+            <Tooltip label="Shade where the model is unsure · U">
+              <Checkbox
+                size="xs"
+                label="Unsure"
+                styles={{ label: { paddingInlineStart: 6 } }}
+                checked={uncertainty}
+                onChange={(event) => showUncertainty(event.currentTarget.checked)}
+              />
+            </Tooltip>
+            <Suggestions request={request} />
+          </>
         )}
       </Group>
-      {on && obstacle && <Hint>{obstacle}</Hint>}
-      {on && request && (
-        <>
-          <ErrorNote error={error} />
-          {!error && <Caption request={request} />}
-          {!error && <QuickScore request={request} />}
-          <Group gap={8} wrap="nowrap" justify="space-between">
-            <Checkbox
-              size="xs"
-              label="Shade where it is unsure"
-              checked={uncertainty}
-              onChange={(event) => showUncertainty(event.currentTarget.checked)}
-            />
-            <Kbd size="xs" aria-hidden>
-              U
-            </Kbd>
-          </Group>
-          <Suggestions request={request} />
-        </>
-      )}
     </section>
   );
 }
@@ -77,53 +78,52 @@ function useZoom(): number {
   return useSyncExternalStore(subscribe, () => Math.round(map.getZoom()));
 }
 
-/** Which method this is, and how exact the picture is at this zoom. */
+/** Which method this is, how exact the picture is at this zoom, and what needs attention. */
 function Caption({ request }: { request: Classification }) {
   const { data } = useLiveMap();
+  const { table, error } = useSampleCheck(request);
   const tiles = useTileJson(data?.layer).data;
   const zoom = useZoom();
   const fitted = data?.recipe.steps.find(({ id }) => id === "model")?.op;
   const title = useOperations().find(({ name }) => name === fitted)?.title;
   if (!title) return <Hint>Learning from the samples…</Hint>;
-  const auto = fitted === "forest" ? `${title}, until Auto has chosen.` : "Auto's last recipe.";
+
+  const auto = fitted === "forest" ? `${title}, until Auto has chosen.` : "Auto’s last recipe.";
+  const [weakest] = (table?.classes ?? [])
+    .filter(({ score }) => score !== null && score < WEAK_BELOW)
+    .sort((a, b) => Number(a.score) - Number(b.score));
+  const weakness = weakest && `Weakest: ${weakest.name}, ${whole(weakest.score)}.`;
   return (
     <Hint>
       {request.method === "auto" ? auto : `${title}.`}
       {tiles && zoom < tiles.minzoom && <b> Zoom in to see it.</b>}
-      {tiles && zoom >= tiles.minzoom && zoom < tiles.native_zoom && " Approximate at this zoom."}
+      {tiles && zoom >= tiles.minzoom && zoom < tiles.native_zoom && " Approximate at this zoom."}{" "}
+      {error?.message ?? table?.notes[0] ?? weakness}{" "}
+      {!!table?.doubts.length && (
+        <Anchor component="button" inherit fw={600} onClick={showDoubts}>
+          {plural(table.doubts.length, "sample")} to check
+        </Anchor>
+      )}
     </Hint>
   );
 }
 
 function QuickScore({ request }: { request: Classification }) {
-  const { table, dated, error } = useSampleCheck(request);
-  const [weakest] = (table?.classes ?? [])
-    .filter(({ score }) => score !== null && score < WEAK_BELOW)
-    .sort((a, b) => Number(a.score) - Number(b.score));
-  const advice =
-    table?.notes[0] ?? (weakest && `Weakest: ${weakest.name}, ${whole(weakest.score)}.`);
+  const { table, dated } = useSampleCheck(request);
   return (
-    <Stack gap={2} className="quick-score" role="status" aria-label="Quick score" aria-busy={dated}>
-      <Tooltip label={QUICK_SCORE} position="right">
-        <Group justify="space-between" wrap="nowrap" gap={4}>
-          <Text size="xs" fw={500}>
-            Quick score
-            <Text span inherit c="dimmed" fw={400} display="block">
-              Not the map’s accuracy
-            </Text>
+    <Tooltip label={QUICK_SCORE}>
+      <div className="quick-score" role="status" aria-label="Quick score" aria-busy={dated}>
+        <Text fz={11} lh={1.2} fw={500}>
+          Quick score
+          <Text span inherit c="dimmed" fw={400} display="block">
+            not map accuracy
           </Text>
-          <Text size="lg" fw={600} className="numeric">
-            {whole(table?.score)}
-          </Text>
-        </Group>
-      </Tooltip>
-      {(advice || error) && <Hint>{error?.message ?? advice}</Hint>}
-      {!!table?.doubts.length && (
-        <Anchor component="button" size="xs" ta="left" onClick={showDoubts}>
-          {plural(table.doubts.length, "sample")} to check
-        </Anchor>
-      )}
-    </Stack>
+        </Text>
+        <Text fw={600} miw={38} ta="right" className="numeric">
+          {whole(table?.score)}
+        </Text>
+      </div>
+    </Tooltip>
   );
 }
 

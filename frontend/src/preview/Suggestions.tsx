@@ -1,4 +1,4 @@
-import { Button, Group, Kbd, Stack, Text } from "@mantine/core";
+import { Button, Group, Text, Tooltip } from "@mantine/core";
 import L from "leaflet";
 import { ChevronLeft, ChevronRight, Crosshair, X } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
@@ -31,35 +31,32 @@ export function Suggestions({ request }: { request: Classification }) {
   if (!place)
     return (
       <>
-        <Button
-          size="xs"
-          variant="default"
-          fw={500}
-          leftSection={<Crosshair size={14} />}
-          rightSection={
-            <Kbd size="xs" aria-hidden>
-              N
-            </Kbd>
-          }
-          loading={isFetching}
-          onClick={newRound}
-        >
-          Where to draw next
-        </Button>
+        <Tooltip label="Suggest where to draw next · N">
+          <Button
+            px={8}
+            size="xs"
+            variant="default"
+            fw={500}
+            leftSection={<Crosshair size={14} />}
+            loading={isFetching}
+            onClick={newRound}
+          >
+            Where next?
+          </Button>
+        </Tooltip>
         {data && <Hint>{data.notes[0]}</Hint>}
         <ErrorNote error={error} />
       </>
     );
   return (
-    <Group gap={0} wrap="nowrap" mr={-6}>
-      <Stack gap={0} flex={1} miw={0} role="status" aria-label="Suggestion">
-        <Text size="xs" c="dimmed" className="numeric">
-          Place {at + 1} of {data?.places.length}
-        </Text>
-        <Text size="xs" fw={600} lineClamp={2}>
+    <Group gap={0} wrap="nowrap" w="100%">
+      <Text size="xs" c="dimmed" flex={1} role="status" aria-label="Suggestion">
+        Place {at + 1} of {data?.places.length}:{" "}
+        <Text span inherit fw={600} c="var(--mantine-color-text)">
           {place.between.join(" or ")}?
-        </Text>
-      </Stack>
+        </Text>{" "}
+        Space shows the imagery.
+      </Text>
       <IconButton
         icon={ChevronLeft}
         label="Previous place"

@@ -1,6 +1,6 @@
 /** Short jobs that follow the samples. One that is overtaken is cancelled on the server too. */
-import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useIsFetching } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
 import { api, call } from "../api/client";
 import type { components } from "../api/schema.gen";
 import type { Classification, Result } from "../api/types";
@@ -9,6 +9,7 @@ import { useClassifiedImage } from "../derived/sources";
 import { awaitResult } from "../jobs/jobs";
 import { useClasses } from "../samples/classes";
 import { useSets } from "../samples/sets";
+import { useSaves } from "../samples/store";
 import { inProject, projectKey, useProjectQuery } from "../workspace/project";
 
 export type Review = components["schemas"]["Review"];
@@ -21,11 +22,12 @@ const FOLLOWING = { placeholderData: keepPreviousData, staleTime: Infinity, gcTi
 /** The request, and all else that its answer depends on, as text. */
 function useQuestion(request: Classification | undefined): string | undefined {
   const revision = useSets().find(({ id }) => id === request?.sample_set_id)?.revision;
-  const legend = useClasses().map(({ code, name, colour }) => [code, name, colour]);
+  const saves = useSaves().count;
+  const legend = useClasses().map((each) => [each.code, each.name, each.colour, each.parent_id]);
   const image = useClassifiedImage()?.layer;
   const [newestMap] = useClassMaps();
   const autoChoice = request?.method === "auto" && newestMap?.id;
-  return request && JSON.stringify([request, revision, legend, image, autoChoice]);
+  return request && JSON.stringify([request, revision, saves, legend, image, autoChoice]);
 }
 
 export function usePreviewOf(request: Classification | undefined) {
@@ -49,7 +51,12 @@ export async function review(body: Review, signal: AbortSignal): Promise<Result>
 /** It waits for the live map's model, and in the background also for a pause in the drawing. */
 export function useReview(request: Review | undefined) {
   const question = useQuestion(request);
-  const [settled] = useDebouncedValue(question, request?.background ? REPAINT_MS : 30);
+  const pause = request?.background ? REPAINT_MS : 0;
+  const [settled, settle] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => settle(question), pause);
+    return () => clearTimeout(timer);
+  }, [question, pause]);
   const refitting = useIsFetching({ queryKey: projectKey("live-map") }) > 0;
   const query = useProjectQuery(["review", question], {
     queryFn: ({ signal }) => review(request as Review, signal),

@@ -1,16 +1,16 @@
 import { Button, Group } from "@mantine/core";
 import { useState } from "react";
-import { useActiveSet } from "../samples/sets";
 import { Section } from "../ui/Section";
 import { showPanel } from "../workspace/frame";
+import { useFilledSet } from "./questions";
 import { SplitDialog } from "./SplitDialog";
 
 const look = { size: "xs", variant: "default", fw: 500, px: 6, flex: "auto" };
 
 export function ReviewSection() {
-  const set = useActiveSet();
+  const set = useFilledSet();
   const [splitting, setSplitting] = useState(false);
-  if (!set?.sample_count) return null;
+  if (!set) return null;
   return (
     <Section title="Know the samples">
       <Group gap={6} wrap="nowrap">

@@ -53,7 +53,7 @@ function Rows({ statistics }: { statistics: TableOf<"sample_statistics"> }) {
     <>
       <Hint>
         {plural(rows.length, "sample")} in {set?.name}, {troubled ? count(troubled) : "none"} to
-        check. {check.dated ? "Checking the labels…" : "Click a row to go there."}
+        check. {check.dated ? "Checking the labels…" : "Click one to go there."}
       </Hint>
       {check.error && <Hint>The labels were not checked. {check.error.message}</Hint>}
       <Table className="sample-table" aria-label="Samples" stickyHeader stickyHeaderOffset={-4}>

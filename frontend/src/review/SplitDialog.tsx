@@ -1,15 +1,13 @@
 import { Input, Radio, SegmentedControl, Stack, Table } from "@mantine/core";
 import { useState } from "react";
-import { api, call } from "../api/client";
 import { useReviewTable } from "../preview/following";
 import { changeSamples } from "../samples/actions";
-import { useSets } from "../samples/sets";
+import { addTestSet, useSets } from "../samples/sets";
 import { sampleQueue } from "../samples/store";
 import { FormDialog } from "../ui/FormDialog";
 import { count } from "../ui/format";
 import { Notes } from "../ui/Notes";
 import { Hint } from "../ui/Section";
-import { inProject, refresh } from "../workspace/project";
 import { Answer } from "./Answer";
 import { useSetReview } from "./questions";
 
@@ -19,13 +17,6 @@ const SHARES = [
   { value: "3", label: "A third" },
   { value: "2", label: "Half" },
 ];
-
-async function createTestSet(): Promise<number> {
-  const request = { ...inProject(), body: { name: "Test", purpose: "test" as const } };
-  const { id } = await call(api.POST("/api/v1/projects/{project_id}/sample-sets", request));
-  await refresh("sample-sets");
-  return id;
-}
 
 export function SplitDialog({ onClose }: { onClose: () => void }) {
   const [by, setBy] = useState("polygon");
@@ -38,7 +29,7 @@ export function SplitDialog({ onClose }: { onClose: () => void }) {
     if (!answer.table || answer.dated) throw new Error("Wait for the counts, then split.");
     if (!answer.table.test_ids.length) throw new Error("There is nothing to set aside yet.");
     const keys = answer.table.test_ids.map((id) => sampleQueue().keyOf(id));
-    changeSamples(keys, { set_id: testSet?.id ?? (await createTestSet()) });
+    changeSamples(keys, { set_id: testSet?.id ?? (await addTestSet()) });
   }
 
   return (

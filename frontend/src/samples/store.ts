@@ -13,6 +13,9 @@ import { SampleQueue, type SampleServer } from "./queue/SampleQueue";
 export const usePicked = projectStore<{ classId?: number; setId?: number }>({}, "picked");
 export const useSelection = projectStore<{ keys: ReadonlySet<string> }>({ keys: new Set() });
 
+/** How many batches of this page's edits the server has taken. */
+export const useSaves = projectStore({ count: 0 });
+
 /** Proxies limit the length of an address. */
 const IDS_PER_ADDRESS = 250;
 
@@ -74,7 +77,10 @@ export function openSamples(): void {
     outbox: new Outbox(localStorage, `${storageKey}/edits/${user?.id}/`),
     signal,
     // Maps made from the earlier samples are now stale. The queue keeps its own counts.
-    onSaved: () => void refresh("results"),
+    onSaved() {
+      useSaves.setState(({ count }) => ({ count: count + 1 }));
+      void refresh("results");
+    },
     onProblem: showError,
   });
   queue = opened;
