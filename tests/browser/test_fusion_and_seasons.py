@@ -37,7 +37,7 @@ def test_pasted_dates_lead_to_signatures_and_one_click_uses_the_best(
     project, open_workspace, landscape_files, tmp_path
 ):
     image = open_image([landscape_files.image])
-    season = np.array([1, 2, 3, 4, 3.1, 1.9], np.float32)[:, None, None]
+    season = np.array([1, 2.3, 3.2, 4, 3.5, 2.1], np.float32)[:, None, None]
     project.add_scene(
         write_tiff(tmp_path / "year.tif", season * image.read().floats()[3], image.grid)
     )
