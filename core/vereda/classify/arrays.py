@@ -95,6 +95,6 @@ class ScaledPredictor(ABC):
         from vereda.classify.kernels.lanes import new_outputs
 
         require(len(features) == len(self.centre), "it was trained on another number of bands")
-        outputs = new_outputs(features.shape[1], rows)
+        outputs: Array = new_outputs(features.shape[1], rows)
         self.fill(np.ascontiguousarray(features, np.float32), outputs)
         return outputs[:, : features.shape[1]]

@@ -53,7 +53,10 @@ class Classifier(Operation):
         "mapped area is inflated.",
     )
     max_class_pixels: int | None = Field(
-        default=None, ge=1, description="Train on at most so many random pixels of each class."
+        default=None,
+        ge=1,
+        le=10**9,
+        description="Train on at most so many random pixels of each class.",
     )
     skip_empty_classes: bool = Field(
         default=False,
@@ -133,7 +136,7 @@ class Classifier(Operation):
     ) -> Model:
         codes, labels, sizes = np.unique(pixels.codes, return_inverse=True, return_counts=True)
         names = [legend[code].name for code in codes]
-        sizes = sizes.clip(max=self.max_class_pixels)
+        sizes = self._capped(sizes)
         fewest = self.fewest_pixels(len(bands))
         if short := [
             f"'{n}' has {size}" for n, size in zip(names, sizes, strict=True) if size < fewest
@@ -165,9 +168,12 @@ class Classifier(Operation):
         )
         return Model(info, arrays)
 
+    def _capped(self, sizes: Array) -> Array:
+        return sizes.clip(max=self.max_class_pixels) if self.max_class_pixels else sizes
+
     def evened(self, training: Training) -> Training:
         """The rows to fit on, after the caps and the balancing."""
-        capped = training.resized(training.class_sizes.clip(max=self.max_class_pixels), self.seed)
+        capped = training.resized(self._capped(training.class_sizes), self.seed)
         if len(capped.labels) > 1.25 * self.max_pixels:  # `gather` leaves room for rare classes
             capped = capped.thinned(self.max_pixels, self.seed)
         return capped.balanced(self.balance, self.max_pixels, self.seed)

@@ -52,7 +52,7 @@ class ModelDetails(Table):
     classes: list[TrainedClass]
     rules: list[Rule] = Field(default=[], description="A tree's 500 rules with the most pixels.")
     rule_count: int = 0
-    curve: list[Epoch] = []
+    curve: list[Epoch] = Field(default=[], description="At most 401 epochs, evenly spaced.")
     kept_epoch: int | None = None
     tuning: list[Trial] = Field(default=[], description="The best first.")
 

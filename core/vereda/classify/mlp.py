@@ -9,6 +9,7 @@ from vereda.classify.arrays import ScaledPredictor, checked, range_scaling, requ
 from vereda.classify.classifier import Classifier, Predictor, Training
 from vereda.engine import Array, Context
 from vereda.engine.values import Arrays
+from vereda.errors import listing
 
 _VALIDATION_SHARE = 0.3
 _IMPROVEMENT = 0.999  # a smaller fall in the error does not put off stopping
@@ -119,7 +120,14 @@ class Perceptron(Classifier):
             if epoch - improved_at >= self.patience:
                 break
             context.progress(epoch / self.max_epochs)
-        return scaling | {"sizes": sizes, "weights": best, "curve": np.array(curve)}
+        arrays = scaling | {"sizes": sizes, "weights": best, "curve": np.array(curve)}
+        found = set(Network(arrays).labels(training.features).tolist())
+        if lost := [name for k, name in enumerate(training.class_names) if k not in found]:
+            training.notes.append(
+                f"The perceptron stopped before it had learnt {listing(lost)}. Add samples, "
+                "balance the classes, or use another method."
+            )
+        return arrays
 
     def predictor(self, arrays: Arrays) -> Predictor:
         return Network(arrays)

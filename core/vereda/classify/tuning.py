@@ -28,9 +28,11 @@ def spelt(params: dict[str, Any]) -> str:
     def shown(value: Any) -> str:
         if isinstance(value, tuple):
             return "-".join(map(str, value))
+        if isinstance(value, bool):
+            return "on" if value else "off"
         return "default" if value is None else f"{value:g}" if type(value) is float else str(value)
 
-    return ", ".join(f"{name.replace('_', ' ')} {shown(value)}" for name, value in params.items())
+    return ", ".join(f"{name} {shown(value)}" for name, value in params.items()).replace("_", " ")
 
 
 def tuned(

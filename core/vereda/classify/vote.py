@@ -18,10 +18,13 @@ from vereda.engine import (
     local,
 )
 from vereda.engine.align import grid_covering
+from vereda.engine.kernel import kernel
 from vereda.engine.legend import MAX_CODE
 from vereda.engine.warp import warp
 from vereda.errors import UnsuitableInput
 
+_CHUNK = 1024
+_LAST = 2**16 - 1
 _BANDS = ("class", "votes", "winner's share (%)", "tie")
 
 
@@ -33,19 +36,55 @@ def count_votes(
     `ballots` is (voter, ...): a class's position, or -1 for no vote. Ties go to the highest
     `strength` (class, ...), and then to the first class.
     """
-    shape = ballots.shape[1:]
-    winner, most = np.zeros(shape, np.uint16), np.zeros(shape, np.uint16)
-    strongest, tied = np.zeros(shape, np.float32), np.zeros(shape, bool)
-    for position in range(classes):
-        count = (ballots == position).sum(axis=0, dtype=np.uint16)
-        leads, level = count > most, (count == most) & (count > 0)
-        tied = (tied | level) & ~leads
-        if strength is not None:
-            leads |= level & (strength[position] > strongest)
-            np.copyto(strongest, strength[position], where=leads)
-        np.copyto(winner, np.uint16(position), where=leads)
-        np.maximum(most, count, out=most)
-    return winner, (ballots >= 0).sum(axis=0, dtype=np.uint16), most, tied
+    flat = np.ascontiguousarray(ballots.reshape(len(ballots), -1), np.int16)
+    weights = np.zeros((0, 0), np.float32) if strength is None else strength.reshape(classes, -1)
+    found = np.zeros((4, flat.shape[1]), np.uint16)
+    _count(flat, classes, np.ascontiguousarray(weights, np.float32), found)
+    winner, cast, most, tied = found.reshape(4, *ballots.shape[1:])
+    return winner, cast, most, tied > 0
+
+
+@kernel
+def _count(ballots: Array, classes: int, strength: Array, found: Array) -> None:
+    # A key is the count and then the class, so that the highest is the winner.
+    keys, cast = np.empty(_CHUNK, np.int32), np.empty(_CHUNK, np.int32)
+    best, second = np.empty(_CHUNK, np.int32), np.empty(_CHUNK, np.int32)
+    for start in range(0, found.shape[1], _CHUNK):
+        size = min(_CHUNK, found.shape[1] - start)
+        best[:] = second[:] = cast[:] = 0
+        for k in range(classes):
+            keys[:] = _LAST - k
+            for voter in range(len(ballots)):
+                line = ballots[voter, start:]
+                for p in range(size):
+                    keys[p] += np.int32(line[p] == np.int16(k)) << 16
+            for p in range(size):
+                second[p] = max(second[p], min(best[p], keys[p]))
+                best[p] = max(best[p], keys[p])
+                cast[p] += keys[p] >> 16
+        winner, votes, most, tied = (
+            found[0, start:],
+            found[1, start:],
+            found[2, start:],
+            found[3, start:],
+        )
+        for p in range(size):
+            winner[p], votes[p] = _LAST - (best[p] & _LAST), cast[p]
+        for p in range(size):
+            most[p], tied[p] = best[p] >> 16, (second[p] >> 16 == best[p] >> 16) & (cast[p] > 0)
+        for p in range(size if len(strength) else 0):
+            for k in range(winner[p] + 1, classes if tied[p] else 0):
+                count = 0
+                for voter in range(len(ballots)):
+                    count += ballots[voter, start + p] == k
+                if count == most[p] and strength[k, start + p] > strength[winner[p], start + p]:
+                    winner[p] = k
+
+
+@kernel
+def _look_up(table: Array, codes: Array, valid: Array, ballots: Array) -> None:
+    for p in range(len(ballots)):
+        ballots[p] = table[codes[p]] if valid[p] else -1
 
 
 def shared_legend(legends: Sequence[Legend]) -> tuple[Legend, list[list[int]]]:
@@ -100,12 +139,10 @@ def vote(maps: Sequence[Raster], probabilities: Sequence[Raster] = ()) -> Raster
 
     def apply(*blocks: Block) -> Array:
         voters, scored = blocks[: len(maps)], blocks[len(maps) :]
-        ballots = np.stack(
-            [
-                np.where(voter.valid, table.take(voter.filled(0, np.uint16)[0]), -1)
-                for voter, table in zip(voters, tables, strict=True)
-            ]
-        )
+        ballots = np.empty((len(voters), *voters[0].valid.shape), np.int16)
+        for voter, table, own in zip(voters, tables, ballots, strict=True):
+            values = voter.values.astype(np.uint16, copy=False).ravel()
+            _look_up(table, values, voter.valid.ravel(), own.ravel())
         strength = np.zeros((len(codes), *ballots.shape[1:]), np.float32) if scored else None
         if strength is not None:
             for voter, scores, places in zip(voters, scored, positions, strict=True):
@@ -115,7 +152,8 @@ def vote(maps: Sequence[Raster], probabilities: Sequence[Raster] = ()) -> Raster
         bands = np.stack(
             [codes.take(winner), cast, share, tied], dtype=info.dtype, casting="unsafe"
         )
-        bands[:, cast == 0] = nodata
+        if not cast.all():
+            np.copyto(bands, bands.dtype.type(nodata), where=cast == 0)
         return bands
 
     sources = [*(voter.select([1]) for voter in maps), *probabilities]

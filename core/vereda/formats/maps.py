@@ -6,9 +6,11 @@ import numpy as np
 
 from vereda.engine.context import Context
 from vereda.engine.grid import Window
+from vereda.engine.kernel import kernel
 from vereda.engine.legend import MAX_CLASSES, Legend
 from vereda.engine.local import local
 from vereda.engine.raster import Raster
+from vereda.engine.values import Array
 from vereda.errors import UnsuitableInput
 from vereda.formats.images import open_image
 
@@ -27,6 +29,10 @@ def as_map(raster: Raster, name: str, context: Context) -> Raster:
 
     def codes_in(window: Window) -> set[float]:
         block = raster.read(window)
+        if block.values.dtype in ("uint8", "uint16"):
+            seen = np.zeros(2**16, bool)
+            _mark(block.values[0].ravel(), block.valid.ravel(), seen)
+            return set(np.flatnonzero(seen).tolist())
         return set(np.unique(block.values[0][block.valid])[: MAX_CLASSES + 1].tolist())
 
     codes: set[float] = set()
@@ -42,9 +48,18 @@ def as_map(raster: Raster, name: str, context: Context) -> Raster:
     if not legend.classes:
         raise UnsuitableInput(f"{name} holds no class: every pixel is nodata.")
     info = raster.info.class_map(legend)
+    if raster.info.dtype == info.dtype:
+        return local(lambda block: block.values, raster, info=info)
     mapped = local(
         lambda b: np.where(b.values < 0, np.int32(info.nodata or 0), b.values), raster, info=info
     )
     return mapped.described(
         notes=tuple(f"Code {c} of {name} was read as nodata." for c in negative)
     )
+
+
+@kernel
+def _mark(values: Array, valid: Array, seen: Array) -> None:
+    for pixel in range(len(values)):
+        if valid[pixel]:
+            seen[values[pixel]] = True

@@ -117,3 +117,9 @@ def test_perceptron_stops_early_and_keeps_its_best_weights():
     assert not set(training.groups[held]) & set(training.groups[~held])
     errors = ((outputs - np.eye(4)[labels]) ** 2).sum(axis=1) / 2
     assert errors[held].mean() == pytest.approx(curve.min(), rel=1e-4)
+
+
+def test_perceptron_names_a_class_that_it_has_not_learnt():
+    training = training_of(np.ones((40, 1)), [0] * 30 + [1] * 10)
+    fitted(Perceptron(max_epochs=100), training)
+    assert "before it had learnt class 1." in training.notes[0]

@@ -34,7 +34,7 @@ def grow(
     nodes = Nodes(feature, threshold, first_child, parent, label, np.zeros(room), spans, orders[0])
     rule = CRITERIA.index(criterion), min_leaf, max_depth
     count = _grow(features, labels.astype(np.uint16), weights, orders, *rule, nodes)
-    return nodes._make([*(part[:count] for part in nodes[:-1]), nodes.rows])
+    return Nodes(*(part[:count] for part in nodes))._replace(rows=nodes.rows)
 
 
 @inlined

@@ -89,8 +89,8 @@ def similar_first(index: Index, features: Array) -> Array:
     starts, order = np.zeros(2 * len(axes) + 1, np.int64), np.empty(count, np.uint32)
     for cell in cells:
         starts[cell + 1] += 1
-    for cell in range(1, len(starts)):
-        starts[cell] += starts[cell - 1]
+    for n in range(1, len(starts)):
+        starts[n] += starts[n - 1]
     for p in range(count):
         order[starts[cells[p]]] = p
         starts[cells[p]] += 1

@@ -40,7 +40,7 @@ class Sieved(Raster):
         self.info, self._least, self._diagonal = info, least, diagonal
         self._folder = Path(tempfile.mkdtemp(prefix="vereda-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        self._tiles = tiles = list(info.grid.window.split(TILE_PX, TILE_PX))
+        tiles = list(info.grid.window.split(TILE_PX, TILE_PX))
         self._layouts: dict[Window, list[tuple[np.dtype[np.generic], int]]] = {}
 
         def begin(tile: Window) -> Rim:
@@ -68,7 +68,9 @@ class Sieved(Raster):
         self._save(tile, ends, patches, ranks, best, rim, pairs)
         restless = not outer.all() or np.count_nonzero(best) > np.count_nonzero(best[rim])
         on_lines = tuple(numbers[line] for line in lines)
-        return Rim(ranks[rim], best[rim], numbers[pairs.compress(outer, 0)], on_lines, restless)
+        return Rim(
+            ranks[rim], best[rim], numbers[pairs.compress(outer, 0)], on_lines, bool(restless)
+        )
 
     def _settle_rims(self, rims: dict[Window, Rim]) -> list[tuple[Window, Array, Array]]:
         """The tiles that may change, each with its edge patches' true ranks and next classes."""
@@ -126,8 +128,12 @@ class Sieved(Raster):
 
     def _read(self, window: Window) -> Block:
         values = np.empty((1, window.height, window.width), self.info.dtype)
-        for tile in self._tiles:
-            if (shared := tile.overlap(window)).size:
+        rows = range(window.row // TILE_PX * TILE_PX, window.row + window.height, TILE_PX)
+        columns = range(window.column // TILE_PX * TILE_PX, window.column + window.width, TILE_PX)
+        for row in rows:
+            for column in columns:
+                tile = Window(row, column, TILE_PX, TILE_PX).overlap(self.grid.window)
+                shared = tile.overlap(window)
                 ends, patches, ranks, *_ = self._load(tile)
                 codes = np.where(ranks > 0, runs.classes_of(ranks), self.info.nodata or 0)
                 pixels = np.empty((tile.height, tile.width), values.dtype)

@@ -19,7 +19,7 @@ WORDS = WIDTH // 64
 _VECTOR = ir.VectorType(ir.IntType(64), WORDS)
 
 
-class _MaskType(types.Type):
+class _MaskType(types.Type):  # type: ignore[misc]
     pass
 
 
@@ -27,7 +27,7 @@ _mask = _MaskType("PixelMask")
 
 
 @register_model(_MaskType)
-class _MaskModel(models.PrimitiveModel):
+class _MaskModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, _VECTOR)
 

@@ -18,7 +18,7 @@ class SingleTree:
         if len(table.roots) != 1:
             raise ValueError("there must be one tree")
         shares = np.vstack([np.eye(table.shares.shape[1]), table.shares])
-        self._labels = shares.argmax(axis=1).astype(np.uint16)
+        self._labels: np.ndarray = shares.argmax(axis=1).astype(np.uint16)
         self._scores = np.ascontiguousarray(shares.T, np.float32)
 
     def labels(self, features: np.ndarray) -> np.ndarray:
