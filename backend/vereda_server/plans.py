@@ -47,6 +47,7 @@ class SamplesSource(Frozen):
     key: str
     revisions: dict[int, int]
     """Each set's revision when the snapshot was taken."""
+    class_names: dict[int, str] = Field(default_factory=dict)
 
     def open(self, files: ProjectFiles) -> Samples:
         return Samples.load(files.store().path(self.key, "samples"))
@@ -110,6 +111,12 @@ class Plan(Frozen):
     @cached_property
     def keys(self) -> dict[str, str]:
         return self.recipe.keys({name: source.key for name, source in self.sources.items()})
+
+    @property
+    def class_names(self) -> dict[int, str]:
+        """What its samples' classes were called, by id. A map matches test samples by name."""
+        snapshots = (one for one in self.sources.values() if isinstance(one, SamplesSource))
+        return {class_id: name for one in snapshots for class_id, name in one.class_names.items()}
 
     def output_kind(self) -> Kind:
         return self.recipe.by_id[self.recipe.outputs[0]].operation.output_kind()

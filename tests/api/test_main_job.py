@@ -34,6 +34,17 @@ def test_accuracy_is_on_test_samples_or_else_cross_validated(stocked, landscape_
     assert [list(map(int, row[1:7])) for row in rows[:6]] == result["table"]["matrix"]
 
 
+def test_renaming_a_class_does_not_change_an_earlier_maps_accuracy(stocked, landscape_files):
+    stocked.add_samples(
+        landscape_files.test,
+        set_id=stocked.post("sample-sets", {"name": "Test", "purpose": "test"})["id"],
+    )
+    path = f"results/{stocked.classify()['id']}/assessments"
+    before = stocked.job(path)["results"][0]["table"]["matrix"]
+    stocked.patch(f"classes/{stocked.items('classes')[1]['id']}", {"name": "Floresta", "code": 40})
+    assert stocked.job(path)["results"][0]["table"]["matrix"] == before
+
+
 def test_training_samples_cannot_assess_their_own_map(stocked):
     body = {"sample_set_id": stocked.items("sample-sets")[0]["id"]}
     job = stocked.job(f"results/{stocked.classify()['id']}/assessments", body, "failed")

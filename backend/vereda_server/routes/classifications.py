@@ -69,7 +69,9 @@ def assess(result_id: Id, access: Editing, body: Assessment | None = None) -> Jo
         recipe = accuracy_recipe(made.recipe)
     else:
         recipe = assessment_recipe(made.recipe, result.step, name if sets else None)
-    plan = made.following(recipe, **({name: snapshot(access, sets)} if sets else {}))
+    plan = made.following(
+        recipe, **({name: snapshot(access, sets, made.class_names)} if sets else {})
+    )
     return start(access, RunPlan(plan=plan, parent_id=result.id), f"Accuracy of {result.name}")
 
 

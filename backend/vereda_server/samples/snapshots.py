@@ -1,7 +1,7 @@
 """Copy sample sets as they are now, for a job to use."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from threading import Lock
 
@@ -9,7 +9,7 @@ import numpy as np
 from cachetools import LRUCache
 from sqlalchemy import LargeBinary, func, select, type_coerce
 
-from vereda.engine import Array, Samples
+from vereda.engine import Array, Legend, Samples
 from vereda.engine.grid import WGS84
 from vereda.engine.samples import packed
 from vereda.engine.values import Arrays
@@ -35,21 +35,26 @@ _copies_lock = Lock()
 
 def load_samples(access: Access, sets: Sequence[SampleSet]) -> Samples:
     """The sets' samples in id order, with the project's whole legend."""
-    return Samples.from_arrays(_arrays(access, sets))
+    return Samples.from_arrays(_arrays(access, sets, {})[0])
 
 
-def snapshot(access: Access, sets: Sequence[SampleSet]) -> SamplesSource:
+def snapshot(
+    access: Access, sets: Sequence[SampleSet], names: Mapping[int, str] | None = None
+) -> SamplesSource:
+    """`names` gives classes, by id, the names that they had when a map was made."""
     # Read before the samples, so that an edit in between makes the result stale, not wrong.
     revisions = {one.id: one.revision for one in sets}
-    arrays, content = _arrays(access, sets), hashlib.sha256()
+    (arrays, class_names), content = _arrays(access, sets, names or {}), hashlib.sha256()
     for array in arrays.values():
         content.update(array.data)
     key = content.hexdigest()[:40]
     access.files.store().put(key, arrays)
-    return SamplesSource(key=key, revisions=revisions)
+    return SamplesSource(key=key, revisions=revisions, class_names=class_names)
 
 
-def _arrays(access: Access, sets: Sequence[SampleSet]) -> Arrays:
+def _arrays(
+    access: Access, sets: Sequence[SampleSet], names: Mapping[int, str]
+) -> tuple[Arrays, dict[int, str]]:
     name = access.files, *sorted(one.id for one in sets)
     with _copies_lock:
         earlier = _copies.get(name)
@@ -60,7 +65,13 @@ def _arrays(access: Access, sets: Sequence[SampleSet]) -> Arrays:
     ids, class_ids, binary = copy.rows.T
     used, position = np.unique(class_ids.astype(np.int64), return_inverse=True)
     codes = np.array([legend.by_id[class_id].code for class_id in used.tolist()], np.int64)
-    return packed(binary.tolist(), codes[position], ids.astype(np.int64), legend.legend, WGS84)
+    named = {class_id: names.get(class_id, row.name) for class_id, row in legend.by_id.items()}
+    by_code = legend.ids
+    entries = (c.model_copy(update={"name": named[by_code[c.code]]}) for c in legend.legend.classes)
+    arrays = packed(
+        binary.tolist(), codes[position], ids.astype(np.int64), Legend.of(entries), WGS84
+    )
+    return arrays, named
 
 
 def _caught_up(access: Access, sets: Sequence[SampleSet], earlier: _Copy | None) -> _Copy:
