@@ -68,6 +68,9 @@ def test_samples_are_paged_and_filtered_by_place(project, forest):
     assert [found["id"] for found in first["items"] + rest["items"]] == ids
     assert (first["total"], rest["next"]) == (5, None)
     assert [found["id"] for found in project.items("samples", bbox="2.5,0,4.5,1")] == ids[1:3]
+    assert [found["id"] for found in project.items("samples", id=ids[::2])] == ids[::2]
+    assert first["items"][0] == project.get(f"samples/{ids[0]}")
+    assert project.get("samples", after=ids[-1])["items"] == []
 
 
 def test_a_bow_tie_keeps_both_loops_and_loses_its_heights(project, forest):

@@ -34,6 +34,13 @@ def draw_triangle(workspace, right=0):
     workspace.draw_polygon([workspace.from_centre(right + x, y) for x, y in TRIANGLE])
 
 
+def walk_history(workspace, state, states):
+    for key, expected in (("Control+z", states[-2::-1]), ("Control+Shift+z", states[1:])):
+        for step in expected:
+            workspace.press(key)
+            assert state() == step
+
+
 def test_each_tool_draws_a_sample_of_the_class_on_its_digit(workspace, saved):
     draw_triangle(workspace)
     workspace.press("2", "r")
@@ -61,11 +68,76 @@ def test_every_edit_can_be_undone_and_redone(workspace, saved):
     (_, drawn), (_, stretched) = states[1][0], states[2][0]
     assert stretched.area == pytest.approx(2 * drawn.area, rel=0.03)
     assert states[3:] == [[("Water", stretched)], []]
+    walk_history(workspace, saved, states)
 
-    for key, expected in (("Control+z", states[-2::-1]), ("Control+Shift+z", states[1:])):
-        for state in expected:
-            workspace.press(key)
-            assert saved() == state
+
+def test_freehand_holes_and_edits_of_many(workspace, project, saved):
+    def at(*offsets):
+        return [workspace.from_centre(*offset) for offset in offsets]
+
+    def state():
+        samples = saved()
+        sets = [sample["properties"]["set_id"] for sample in project.items("samples")]
+        return [(*sample, set_id) for sample, set_id in zip(samples, sets, strict=True)]
+
+    states = [state()]
+    workspace.press("f")
+    for left in (-150, 0, 150):
+        workspace.drag(*at((left, 0), (left + 100, 0), (left + 100, 100), (left, 100)))
+        states.append(state())
+    workspace.press("x")
+    workspace.draw_polygon(at((25, 25), (75, 25), (75, 75), (25, 75)))
+    states.append(state())
+    (_, whole, training), (_, holed, _), _ = states[-1]
+    assert len(holed.interiors) == 1
+    assert holed.area == pytest.approx(0.75 * whole.area, rel=0.02)
+
+    workspace.press("b")
+    workspace.drag(*at((-170, -20), (170, 120)))
+    expect(workspace.region("Selection")).to_contain_text("2 samples")
+    workspace.press("2")
+    states.append(state())
+    assert [name for name, _, _ in states[-1]] == ["Water", "Water", "Forest"]
+    workspace.choose("Set of the selection", "Test")
+    expect(workspace.page.get_by_label("Set of the selection").first).to_have_value("Test")
+    states.append(state())
+    assert [set_id == training for _, _, set_id in states[-1]] == [False, False, True]
+    workspace.press("Control+a", "Delete")
+    states.append(state())
+    assert states[-1] == []
+    walk_history(workspace, state, states)
+
+
+def test_a_region_grows_from_a_click_and_follows_its_slider(
+    open_workspace, project, landscape_files
+):
+    project.add_scene(landscape_files.image)
+    workspace = open_workspace("samples")
+    page = workspace.page
+    workspace.button("Presets").click()
+    page.get_by_role("menuitem", name="Cerrado").click()
+    workspace.button("Edit Vereda").click()
+    workspace.choose("Mapped as", "Water")
+    workspace.button("Save").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    def areas():
+        workspace.wait_until_saved()
+        return [shapely.geometry.shape(s["geometry"]).area for s in project.items("samples")]
+
+    workspace.map.focus()
+    view = workspace.address()["view"]
+    workspace.press("6", "3", "w")
+    expect(page.get_by_role("status", name="Tool")).to_contain_text("Vereda")
+    with page.expect_response("**/samples/edits"):
+        workspace.click(workspace.from_centre(0, 0))
+    states = [[], areas()]
+    with page.expect_response("**/samples/edits"):
+        page.get_by_role("slider", name="Tolerance").press("End")
+    states.append(areas())
+    assert states[2] > states[1]
+    assert workspace.address()["view"] == view  # Leaflet's own meaning of 6 is "zoom out"
+    walk_history(workspace, areas, states)
 
 
 def test_edits_made_without_a_connection_survive_a_reload(workspace, saved):

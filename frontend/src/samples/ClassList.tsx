@@ -71,7 +71,7 @@ function ClassRow({
   const set = useActiveSet();
   const samples = useQueue((queue) => (set ? queue.count(set.id, legendClass.id) : 0));
   return (
-    <div className="row" data-active={active}>
+    <div className="row class-row" data-active={active}>
       <UnstyledButton
         flex={1}
         miw={0}

@@ -65,12 +65,12 @@ export function GrowOptions() {
   const { key = "", pixels = 0 } = useLatest();
   const present = useQueue((queue) => queue.samples.has(key));
   return (
-    <Group w="100%" gap="2px 14px" pb={4} className="numeric">
+    <Group gap="2px 10px" className="numeric">
       {SLIDERS.map(({ name, label, max, unit }) => (
         <Group key={name} gap={8} wrap="nowrap">
           <Text size="xs">{label}</Text>
           <Slider
-            w={96}
+            w={80}
             size="sm"
             min={1}
             max={max}
@@ -80,7 +80,7 @@ export function GrowOptions() {
             onChange={(value) => useSettings.setState({ [name]: value })}
             onChangeEnd={growAgain}
           />
-          <Text size="xs" w={32} c="dimmed">
+          <Text size="xs" w={36} c="dimmed">
             {settings[name]}
             {unit}
           </Text>

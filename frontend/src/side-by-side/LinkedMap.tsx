@@ -5,6 +5,7 @@ import { PlainMap } from "../map/PlainMap";
 import { useMap, useMapState } from "../map/view";
 import { usePaintedSamples } from "../samples/painting";
 import { type Picture, usePictureTiles, useSides } from "./pictures";
+import { Choices } from "./SideBySide";
 
 const OPTIONS = { zoomControl: false, minZoom: 1 };
 
@@ -17,6 +18,9 @@ export function LinkedMap() {
   return (
     <PlainMap label="Linked view" options={OPTIONS}>
       <Content main={main} picture={picture} />
+      <div className="map-top">
+        <Choices />
+      </div>
     </PlainMap>
   );
 }

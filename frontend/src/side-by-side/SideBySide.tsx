@@ -37,12 +37,11 @@ function Cover({ pane, picture }: { pane: string; picture: Picture }) {
   return null;
 }
 
-export function SideBySideBar() {
-  const beside = useParam("beside");
-  return beside && <Choices swiping={beside === "swipe"} />;
+export function SwipeBar() {
+  return useParam("beside") === "swipe" && <Choices swiping />;
 }
 
-function Choices({ swiping }: { swiping: boolean }) {
+export function Choices({ swiping }: { swiping?: boolean }) {
   const pictures = usePictures().map(({ value, label }) => ({ value, label }));
   const { picture, against } = useSides();
   const brought = { param: "picture", value: picture?.value ?? null, data: pictures };

@@ -38,7 +38,7 @@ export function usePictures(): Picture[] {
       if (!layer) return [];
       const presets = presetsFor(bands).map(({ label, value }) => ({
         value: `${id}:${value}`,
-        label: `${name} · ${label}`,
+        label: `${label} · ${name}`,
         layer,
         bands: value,
       }));

@@ -1,12 +1,12 @@
 import { Divider, Text } from "@mantine/core";
 import {
+  ChevronsLeftRight,
   Columns2,
   LocateFixed,
   Maximize,
   Minus,
   Plus,
   Redo2,
-  SquareSplitHorizontal,
   Undo2,
 } from "lucide-react";
 import { useEffect } from "react";
@@ -27,7 +27,7 @@ import { tools } from "./tools";
 const look = { size: 30, tip: "right" } as const;
 const NEEDS_CLASS = "Add a class in the Samples step first.";
 const ARRANGEMENTS = [
-  { id: "swipe", icon: SquareSplitHorizontal, label: "Swipe", hint: "S" },
+  { id: "swipe", icon: ChevronsLeftRight, label: "Swipe", hint: "S" },
   { id: "linked", icon: Columns2, label: "Two linked maps", hint: "D" },
 ] as const;
 

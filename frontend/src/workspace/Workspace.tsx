@@ -18,7 +18,7 @@ import { SaveStatus } from "../samples/SaveStatus";
 import { SelectionBar } from "../samples/SelectionBar";
 import { openSamples } from "../samples/store";
 import { LinkedMap } from "../side-by-side/LinkedMap";
-import { SideBySideBar } from "../side-by-side/SideBySide";
+import { SwipeBar } from "../side-by-side/SideBySide";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/notify";
 import { Pending } from "../ui/Pending";
@@ -81,7 +81,7 @@ function OpenWorkspace({ project }: { project: Project }) {
           <div className="map-top">
             <Toolbar />
             <div className="map-messages">
-              <SideBySideBar />
+              <SwipeBar />
               <ActiveTool />
               <SelectionBar />
             </div>

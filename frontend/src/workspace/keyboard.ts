@@ -49,6 +49,8 @@ export function listenForCommands(commands: Command[]): () => void {
       const command = commands.find(({ keys }) => keys.includes(key));
       if (!command) return;
       event.preventDefault();
+      // Leaflet would zoom out on 6.
+      if (key !== "Escape") event.stopPropagation();
       command.run(key);
     },
     options,

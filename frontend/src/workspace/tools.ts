@@ -69,7 +69,7 @@ export const tools: Tool[] = [
     icon: WandSparkles,
     key: "w",
     needsClass: true,
-    hint: "Click a pixel, then adjust its region.",
+    hint: "Click a pixel.",
     Options: GrowOptions,
     start: growSamples,
   },
