@@ -21,7 +21,6 @@ from vereda.workflows.auto_search.candidates import (
     FEATURES,
     SMOOTHINGS,
     Candidate,
-    usual_candidate,
 )
 from vereda.workflows.auto_search.choice import choose, nested, shows_boundaries
 from vereda.workflows.auto_search.trial import Folded, Trial
@@ -56,7 +55,7 @@ class AutoChoice(Table):
         """What a map made by this choice should say of it."""
         chosen = self.candidates[self.chosen]
         text = (
-            f"Auto chose features: {chosen.features.lower()}; classifier: "
+            f"Auto chose this recipe. Features: {chosen.features.lower()}; classifier: "
             f"{chosen.classifier.lower()}; smoothing: {chosen.smoothing.lower()}."
         )
         if self.accuracy is not None:
@@ -94,13 +93,14 @@ class Auto(Operation):
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats every random choice.")
 
     def run(self, context: Context, image: Image, samples: Samples) -> AutoChoice:
+        usual = self._table(0, [None], np.ones(1, bool))
+        if not self.search:
+            return usual
         image, blend = chosen_bands(image, ()), Blend.model_validate(self._shared)
         pixels, _ = blend.gather(context.stage(0, 0.05, "Reading samples"), image, samples)
-        folds = self._folds(pixels, image.grid) if self.search else None
+        folds = self._folds(pixels, image.grid)
         if folds is None:
-            usual = CANDIDATES[usual_candidate(pixels.groups)]
-            notes = (f"Auto took its usual recipe. {_TOO_FEW}",) if self.search else ()
-            return self._table(usual, {usual: (None, True)}).model_copy(update={"notes": notes})
+            return usual.model_copy(update={"notes": (f"Auto took its usual recipe. {_TOO_FEW}",)})
         return self._searched(context, image, samples, Folded(pixels, folds))
 
     def _searched(
@@ -120,8 +120,8 @@ class Auto(Operation):
             positions_of(every.pixels, grid), legend.map_codes(every.pixels.codes)
         )
         allowed = np.array([checked or candidate.keeps_boundaries for candidate in CANDIDATES])
-        correct, usual = found.outer == truth, usual_candidate(every.pixels.groups)
-        predicted = nested(found, truth, judges.folds, clusters, allowed, usual)
+        correct = found.outer == truth
+        predicted = nested(found, truth, judges.folds, clusters, allowed)
         notes = scarcity_notes(every.pixels, legend, _FOLDS, _lone_classes(every))
         if len(learners.pixels) < len(every.pixels):
             notes.append(
@@ -133,9 +133,7 @@ class Auto(Operation):
             "accuracy": accuracy.model_copy(update={"explanation": _NESTED}),
             "forest_accuracy": float((found.forest == truth).mean()),
         }
-        scores = zip(correct.mean(axis=1).tolist(), allowed.tolist(), strict=True)
-        winner = CANDIDATES[choose(correct, clusters, allowed, usual)]
-        table = self._table(winner, dict(zip(CANDIDATES, scores, strict=True)))
+        table = self._table(choose(correct, clusters, allowed), correct.mean(1).tolist(), allowed)
         return table.model_copy(update=rated)
 
     def _folds(self, pixels: Pixels, grid: Grid) -> Array | None:
@@ -151,25 +149,24 @@ class Auto(Operation):
     def _shared(self) -> dict[str, Any]:
         return self.model_dump(exclude={"search"})
 
-    def _table(
-        self, winner: Candidate, tried: dict[Candidate, tuple[float | None, bool]]
-    ) -> AutoChoice:
+    def _table(self, chosen: int, scores: list[float | None], allowed: Array) -> AutoChoice:
+        winner: Candidate = CANDIDATES[chosen]
         return AutoChoice(
             params={
                 "multiscale": {"levels": winner.levels},
                 "blend": CLASSIFIERS[winner.classifier] | self._shared,
                 "smooth_within_edges": SMOOTHINGS[winner.smoothing].model_dump(),
             },
-            chosen=list(tried).index(winner),
+            chosen=chosen,
             candidates=[
                 Tried(
                     features=FEATURES[one.levels],
                     classifier=one.classifier,
                     smoothing=one.smoothing,
                     overall_accuracy=score,
-                    allowed=may,
+                    allowed=bool(may),
                 )
-                for one, (score, may) in tried.items()
+                for one, score, may in zip(CANDIDATES, scores, allowed, strict=False)
             ],
             accuracy=None,
             forest_accuracy=None,

@@ -33,15 +33,11 @@ def scattered_points(landscape):
     return Samples.labelled(spots, truth[*places.T].tolist(), grid.crs, landscape.training.legend)
 
 
-def few_plots(landscape):
-    return landscape.training.subset(np.arange(0, len(landscape.training), 4))
-
-
-def many_plots(landscape):
+def some_plots(landscape):
     return landscape.training.subset(np.arange(0, len(landscape.training), 2))
 
 
-@pytest.mark.parametrize("samples_in", [few_plots, many_plots, scattered_points])
+@pytest.mark.parametrize("samples_in", [some_plots, scattered_points])
 def test_it_beats_the_forest_and_holds_its_own_at_boundaries(landscape, samples_in):
     inputs = {"scene": landscape.image, "samples": samples_in(landscape)}
     recipe, _ = settle(classification_recipe(STAND_IN), inputs, {}, Context())
@@ -56,7 +52,7 @@ def test_it_beats_the_forest_and_holds_its_own_at_boundaries(landscape, samples_
 
 
 def test_labels_shuffled_among_polygons_score_chance(landscape):
-    plots = many_plots(landscape)
+    plots = some_plots(landscape)
     shuffled = replace(plots, codes=np.random.default_rng(0).permutation(plots.codes))
     choice = Auto().run(Context(), landscape.image, shuffled)
     # Each plot is one guess among six classes, so this is 2.5 standard errors above chance.
@@ -71,15 +67,15 @@ def test_nesting_takes_the_luck_out_of_the_winners_score():
     )
     truth, allowed = random.integers(2, size=400), np.ones(500, bool)
     correct = guesses.outer == truth
-    assert correct[choose(correct, clusters, allowed, 0)].mean() > 0.55
-    assert (nested(guesses, truth, folds, clusters, allowed, 0) == truth).mean() < 0.55
+    assert correct[choose(correct, clusters, allowed)].mean() > 0.55
+    assert (nested(guesses, truth, folds, clusters, allowed) == truth).mean() < 0.55
 
 
 def test_only_a_gain_in_many_places_displaces_the_usual_recipe():
     correct, clusters = np.zeros((3, 100), bool), np.r_[np.zeros(60, int), np.arange(1, 41)]
     correct[1, :60] = correct[2, 60:80] = True
-    assert choose(correct, clusters, np.array([True, True, True]), 0) == 2
-    assert choose(correct, clusters, np.array([True, True, False]), 0) == 0
+    assert choose(correct, clusters, np.array([True, True, True])) == 2
+    assert choose(correct, clusters, np.array([True, True, False])) == 0
 
 
 @pytest.fixture

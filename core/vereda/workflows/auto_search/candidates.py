@@ -3,24 +3,19 @@
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
 from vereda.classify.blend import Blend
 from vereda.classify.smooth_edges import SmoothWithinEdges
-from vereda.engine import Array
 
-_FEW_PLACES, _PLACE_PIXELS = 20, 1000
 FEATURES = {
-    0: "Bands, components and ratios",
-    2: "Textures up to 7 pixels wide",
     4: "Textures up to 31 pixels wide",
     5: "Textures up to 63 pixels wide",
+    0: "Bands, components and ratios",
 }
 """By the levels of the multi-scale features."""
 CLASSIFIERS = {
     "Even blend": {},
     "Extra trees": {"kernel_weight": 0.0, "linear_weight": 0.0, "gaussian_weight": 0.0},
-    "Gaussian blend": {"kernel_weight": 0.2, "gaussian_weight": 0.35},
+    "Smooth blend": {"trees_weight": 0.1, "linear_weight": 0.3, "gaussian_weight": 0.3},
 }
 SMOOTHINGS = {
     "Within edges": SmoothWithinEdges(sigma=3.5, edge_strength=0.3),
@@ -51,13 +46,4 @@ class Candidate(NamedTuple):
 
 
 CANDIDATES = [Candidate(*parts) for parts in product(FEATURES, CLASSIFIERS, SMOOTHINGS)]
-
-
-def usual_candidate(groups: Array) -> int:
-    """The one that stands unless the samples clearly favour another, from each pixel's sample.
-
-    A wide window sees much the same all over a small polygon, so a few of those teach it little.
-    """
-    places = np.maximum(1, np.unique_counts(groups).counts / _PLACE_PIXELS).sum()
-    levels, classifier = (2, "Gaussian blend") if places < _FEW_PLACES else (4, "Even blend")
-    return CANDIDATES.index(Candidate(levels, classifier, "Within edges"))
+"""The first is the usual one, which stands unless the samples clearly favour another."""

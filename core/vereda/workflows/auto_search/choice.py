@@ -5,31 +5,30 @@ import numpy as np
 from vereda.engine import Array
 from vereda.workflows.auto_search.trial import Predictions
 
-_STANDARD_ERRORS = 2
+_STANDARD_ERRORS = 1.5
 _MEETING_PX, _MEETING_SHARE = 3, 0.03
 
 
-def choose(correct: Array, clusters: Array, allowed: Array, usual: int) -> int:
-    """The candidate whose gain over the usual one is surest. `correct` is (candidate, pixel).
+def choose(correct: Array, clusters: Array, allowed: Array) -> int:
+    """The candidate whose gain over the first is surest. `correct` is (candidate, pixel).
 
     With few samples the best score is mostly luck, so a gain counts only by what exceeds its
     standard error, with room to spare. Pixels of one cluster rise and fall together.
     """
-    differences = correct.astype(np.int64) - correct[usual]
+    differences = correct.astype(np.int64) - correct[0]
     gains = np.stack([np.bincount(clusters, row) for row in differences])
     surplus = gains.sum(axis=1) - _STANDARD_ERRORS * np.sqrt((gains * gains).sum(axis=1))
-    best = int(np.where(allowed, surplus, -np.inf).argmax())
-    return best if surplus[best] > 0 else usual
+    return int(np.where(allowed, surplus, -np.inf).argmax())
 
 
 def nested(
-    found: Predictions, truth: Array, folds: Array, clusters: Array, allowed: Array, usual: int
+    found: Predictions, truth: Array, folds: Array, clusters: Array, allowed: Array
 ) -> Array:
     """Each pixel's code by the candidate that was chosen, and trained, without its fold."""
     predicted = np.empty_like(truth)
     for fold in np.unique(folds):
         held = folds == fold
-        chosen = choose((found.inner[fold] == truth)[:, ~held], clusters[~held], allowed, usual)
+        chosen = choose((found.inner[fold] == truth)[:, ~held], clusters[~held], allowed)
         predicted[held] = found.outer[chosen, held]
     return predicted
 
