@@ -86,7 +86,7 @@ class ScaledPredictor(ABC):
         """Put the labels in row 0, and the scores in the further rows, if there are any."""
 
     def labels(self, features: Array) -> Array:
-        return self._outputs(features, 1)[0].astype(np.uint16)
+        return self._outputs(features, 1).astype(np.uint16).ravel()
 
     def scores(self, features: Array) -> Array:
         return self._outputs(features, 1 + self.classes)[1:]

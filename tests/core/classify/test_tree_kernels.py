@@ -175,7 +175,7 @@ def test_bad_arrays_are_refused(arrays, name, damage):
     array = arrays.pop(name)
     if damage:
         arrays[name] = damage(array)
-    with pytest.raises(ValueError, match=r"missing|array|must be|link"):
+    with pytest.raises(ValueError, match=r"missing|array|must be|link|parent"):
         Ensemble(arrays)
 
 
