@@ -58,7 +58,7 @@ def repaint(method: str) -> Contender:
 
         def sample(row: int, column: int, label: int, side: int = _PATCH_PX) -> dict[str, Any]:
             ring = shapely.get_coordinates(shapely.box(column, row, column + side, row + side))
-            shape = shapely.Polygon(np.column_stack(grid.to_ground(*ring.T, WGS84)))
+            shape = shapely.Polygon(np.column_stack(grid.to_ground(ring[:, 0], ring[:, 1], WGS84)))
             return {"class_id": classes[label], "geometry": shape.__geo_interface__}
 
         ask("samples/edits", {"create": [sample(*patch) for patch in patches]})

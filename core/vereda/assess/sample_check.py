@@ -15,7 +15,8 @@ from vereda.engine.values import Cell
 from vereda.errors import UnsuitableInput, listing
 
 _CONTRADICTED_BELOW, _HELD_OUT_BELOW, _MISLABELLED_FROM = 0.75, 0.5, 2 / 3
-_FEWEST_TO_OUTVOTE = 3  # of two samples that disagree, either may be the wrong one
+_CONFUSABLE_FROM = 0.15
+_FEWEST_TO_OUTVOTE = 2  # of two samples that disagree, either may be the wrong one
 
 
 class Doubt(BaseModel):
@@ -62,20 +63,27 @@ def doubts(pixels: Pixels, samples: Samples, fitted: Array, held_out: Array) -> 
     def share(chosen: Array) -> Array:
         return np.asarray(np.bincount(owner, chosen, count) / sizes.clip(1))
 
-    def rival(predicted: Array) -> tuple[Array, Array]:
-        """Each sample's commonest wrong code, and its share."""
-        codes, most = np.zeros(count, np.int64), np.zeros(count)
+    def others_of_class(values: Array) -> Array:
+        return np.asarray(np.bincount(samples.codes, values)[samples.codes] - values)
+
+    peers = others_of_class(sizes > 0)
+
+    def rival(predicted: Array) -> tuple[Array, Array, Array]:
+        """Each sample's commonest wrong code, its share there, and its mean share in the peers."""
+        codes, (most, usual) = np.zeros(count, np.int64), np.zeros((2, count))
         for code in np.unique(predicted[predicted >= 0]):
             found = share(predicted == code) * (labels != code)
-            codes[found > most], most = code, np.maximum(most, found)
-        return codes, most
+            more = found > most
+            codes[more], most[more] = code, found[more]
+            usual[more] = (others_of_class(found) / peers.clip(1))[more]
+        return codes, most, usual
 
     agreement, unseen = share(fitted == labels[owner]), share(held_out == labels[owner])
     judged = share(held_out >= 0) > 0
-    (fitted_rival, _), (unseen_rival, rival_share) = rival(fitted), rival(held_out)
-    has_peers = np.bincount(samples.codes, sizes > 0)[samples.codes] >= _FEWEST_TO_OUTVOTE
-    outvoted = judged & has_peers & (unseen < _HELD_OUT_BELOW)
-    mislabelled = outvoted & (rival_share >= _MISLABELLED_FROM)
+    fitted_rival, (unseen_rival, rival_share, usual_share) = rival(fitted)[0], rival(held_out)
+    outvoted = judged & (peers >= _FEWEST_TO_OUTVOTE) & (unseen < _HELD_OUT_BELOW)
+    # If its peers go the same way, the classes are just hard to tell apart.
+    mislabelled = outvoted & (rival_share >= _MISLABELLED_FROM) & (usual_share < _CONFUSABLE_FROM)
     doubted = np.flatnonzero((sizes > 0) & (outvoted | (agreement < _CONTRADICTED_BELOW)))
     order = np.lexsort((-sizes[doubted], (agreement + unseen)[doubted], ~mislabelled[doubted]))
     return [
@@ -95,8 +103,9 @@ class CheckSamples(Folding):
     """Score a model quickly on its training samples, and find the labels that it doubts.
 
     Each sample is predicted by a model trained without it. It is likely mislabelled if two thirds
-    of its pixels then go to one other class. It is contradicted if most go to other classes, or if
-    the model that did learn from it still gets a quarter wrong. After Brodley and Friedl (1999).
+    of its pixels then go to one other class, for which the rest of its class is seldom taken. It is
+    contradicted if most go to other classes, or if the model that did learn from it still gets a
+    quarter wrong. After Brodley and Friedl (1999).
     """
 
     name = "check_samples"

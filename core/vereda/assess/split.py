@@ -24,8 +24,8 @@ class SplitTable(Table):
     classes: list[ClassSplit]
 
     def rows(self) -> list[list[Cell]]:
-        header: list[Cell] = ["Class", "Training samples", "Test samples"]
-        return [header, *([c.name, c.training, c.test] for c in self.classes)]
+        rows: list[list[Cell]] = [[c.name, c.training, c.test] for c in self.classes]
+        return [["Class", "Training samples", "Test samples"], *rows]
 
 
 def held_for_testing(folds: Array, codes: Array, by: Split) -> Array:
@@ -35,7 +35,7 @@ def held_for_testing(folds: Array, codes: Array, by: Split) -> Array:
 
     def merit(fold: int) -> tuple[int, int]:
         tested = np.bincount(label, folds == fold)
-        return np.count_nonzero(tested < sizes), np.count_nonzero(tested)
+        return int((tested < sizes).sum()), int((tested > 0).sum())
 
     held = folds == max(np.unique(folds).tolist(), key=merit)
     tested = np.bincount(label, held)

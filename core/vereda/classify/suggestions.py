@@ -56,11 +56,11 @@ class Places(Table):
     places: list[Place]
 
     def rows(self) -> list[list[Cell]]:
-        header: list[Cell] = ["Longitude", "Latitude", "Uncertainty", "Likeliest", "Or"]
-        return [
-            header,
-            *([p.longitude, p.latitude, p.uncertainty, *p.between] for p in self.places),
+        rows: list[list[Cell]] = [
+            [place.longitude, place.latitude, place.uncertainty, *place.between]
+            for place in self.places
         ]
+        return [["Longitude", "Latitude", "Uncertainty", "Likeliest", "Or"], *rows]
 
 
 class UncertainPlaces(Operation):

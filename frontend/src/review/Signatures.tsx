@@ -2,6 +2,7 @@ import { Checkbox, Stack, Text, UnstyledButton, useComputedColorScheme } from "@
 import { useMemo, useState } from "react";
 import type { TableOf } from "../preview/following";
 import { sampleQueue, useSelection } from "../samples/store";
+import { Disclosure } from "../ui/Disclosure";
 import { count, plural } from "../ui/format";
 import { type Line, LineChart } from "../ui/LineChart";
 import { Hint } from "../ui/Section";
@@ -11,6 +12,7 @@ import { useClassesByCode, useStatistics } from "./questions";
 
 type Statistics = TableOf<"sample_statistics">;
 const MAX_LINES = 60;
+const LONGEST_TICK = 6;
 
 export function Signatures() {
   return <Answer to={useStatistics(true)}>{(table) => <Chart statistics={table} />}</Answer>;
@@ -59,13 +61,20 @@ function Chart({ statistics }: { statistics: Statistics }) {
     ];
   }, [statistics, classes, focused, keys, levelled, ink]);
 
+  const { bands } = statistics;
+  const numbered = bands.some((name) => name.length > LONGEST_TICK);
+  const ticks = useMemo(
+    () => (numbered ? bands.map((_, n) => `${n + 1}`) : bands),
+    [bands, numbered],
+  );
+
   const title = focused ? `${focused.name} and its samples` : "Mean and standard deviation";
   return (
     <>
       <Text size="sm" fw={600} truncate>
         {title}
       </Text>
-      <LineChart label={title} categories={statistics.bands} lines={lines} height={240} />
+      <LineChart label={title} categories={ticks} lines={lines} height={240} />
       <Checkbox
         size="xs"
         label="Give every band the same scale"
@@ -95,6 +104,15 @@ function Chart({ statistics }: { statistics: Statistics }) {
         Click a class to see a line for each of its first {MAX_LINES} samples. Samples selected on
         the map are drawn on top.
       </Hint>
+      {numbered && (
+        <Disclosure title="Band numbers">
+          {[...bands.entries()].map(([n, name]) => (
+            <Text key={n} size="xs" truncate title={name}>
+              {n + 1}. {name}
+            </Text>
+          ))}
+        </Disclosure>
+      )}
     </>
   );
 }

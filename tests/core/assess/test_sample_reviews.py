@@ -94,6 +94,15 @@ def test_check_finds_the_one_wrong_label(method):
     assert spoilt.score <= 288 / 297  # its nine pixels count as wrong
 
 
+def test_classes_that_look_alike_are_contradicted_but_not_called_mislabelled():
+    image = ArrayRaster.on(GRID, halves())
+    twins = [("twin", 30, y, 33, y + 3) for y in range(0, 128, 32)]
+    samples = boxes(*four_of_each(), *twins)
+    model = RandomForest(trees=10).run(Context(), image, samples)
+    doubts = CheckSamples().run(Context(), image, samples, model).doubts
+    assert {(d.sample_id, d.verdict) for d in doubts} == {(n, "contradicted") for n in range(9, 13)}
+
+
 def test_check_gives_no_score_to_a_class_with_one_sample():
     image, samples = ArrayRaster.on(GRID, halves()), boxes(*four_of_each()[3:5])
     model = MaximumLikelihood().run(Context(), image, samples)
