@@ -23,7 +23,7 @@ def matching_bands(image: Raster, wanted: Sequence[Band], called: str = "the ima
 
     offered, needed = [meaning(band) for band in image.bands], [meaning(band) for band in wanted]
     if offered == needed:
-        return image
+        return _alike_in_fit(image, wanted, called)
     numbers, faults = [], []
     for band, (name, units) in zip(wanted, needed, strict=True):
         alike = [n for n, (other, _) in enumerate(offered) if other == name]
@@ -45,4 +45,15 @@ def matching_bands(image: Raster, wanted: Sequence[Band], called: str = "the ima
             f"The model's bands are not all in {called}: {listing(dict.fromkeys(faults))}. "
             "Set the bands' roles and units, or calibrate it and add the same features."
         )
-    return image.select(numbers)
+    return _alike_in_fit(image.select(numbers), wanted, called)
+
+
+def _alike_in_fit(image: Raster, wanted: Sequence[Band], called: str) -> Raster:
+    for band, needed in zip(image.bands, wanted, strict=True):
+        if band.fit != needed.fit:
+            raise UnsuitableInput(
+                f"The model's '{needed.name}' was made with {needed.fit or 'no fit'}, and that of "
+                f"{called} with {band.fit or 'no fit'}, so their values do not compare. Give "
+                "textures the same fixed range on both scenes, and train without components."
+            )
+    return image

@@ -61,6 +61,11 @@ class Band(Frozen):
         default=None,
         description="The stored value that is nodata wherever all the bands that name it hold it.",
     )
+    fit: str | None = Field(
+        default=None,
+        max_length=200,
+        description="What a feature took from its scene. Only bands with the same fit compare.",
+    )
 
 
 class Acquisition(Frozen):

@@ -34,9 +34,9 @@ class RasterInfo:
     """Identifies the samples that trained a map, without giving them away."""
     notes: tuple[str, ...] = ()
 
-    def image(self, bands: Sequence[Band | str]) -> "RasterInfo":
+    def image(self, bands: Sequence[Band | str], fit: str | None = None) -> "RasterInfo":
         """Describe float32 bands on the same grid."""
-        named = tuple(Band(name=band) if isinstance(band, str) else band for band in bands)
+        named = tuple(Band(name=b, fit=fit) if isinstance(b, str) else b for b in bands)
         return RasterInfo(self.grid, named, np.dtype("float32"), acquisition=self.acquisition)
 
     def class_map(self, legend: Legend) -> "RasterInfo":

@@ -111,5 +111,7 @@ class Glcm(Operation):
         def apply(block: Block) -> Array:
             return textures(grey.of(block), self.levels, self.window, self.measures, angles)
 
-        info = image.info.image(names)
+        info = image.info.image(
+            names, f"{self.levels} levels from {grey.low:.9g} to {grey.high:.9g}"
+        )
         return local(apply, grey.plane, info=info, halo=self.window // 2, gaps="own")

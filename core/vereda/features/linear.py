@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from vereda.engine import Array, BandRef, Block, Context, Image, Operation, Raster, local
+from vereda.engine import Array, Band, BandRef, Block, Context, Image, Operation, Raster, local
+from vereda.engine.context import digest
 from vereda.engine.kernel import kernel
 from vereda.engine.statistics import pixel_sample
 from vereda.engine.values import Arrays
@@ -17,7 +18,11 @@ _SAMPLED_VALUES = 4_000_000
 
 
 def weighted_sums(
-    image: Raster, weights: Array, offsets: Array, names: Sequence[str], notes: Sequence[str] = ()
+    image: Raster,
+    weights: Array,
+    offsets: Array,
+    names: Sequence[Band | str],
+    notes: Sequence[str] = (),
 ) -> Raster:
     """A band for each row of `weights` (output, band), plus its offset."""
     weights, offsets = np.array(weights, np.float64, order="C"), np.array(offsets, np.float64)
@@ -92,4 +97,6 @@ class Pca(Operation):
         names = [f"PC {number}" for number in range(1, len(weights) + 1)]
         shares = listing(f"{share:.1%}" for share in variances[: len(names)] / variances.sum())
         note = f"The principal components hold {shares} of the variance."
-        return weighted_sums(image, weights, -weights @ fitted["mean"], names, [note])
+        fingerprint = digest(fitted["weights"].tolist(), fitted["mean"].tolist())[:8]
+        bands = [Band(name=name, fit=f"the axes of scene {fingerprint}") for name in names]
+        return weighted_sums(image, weights, -weights @ fitted["mean"], bands, [note])

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,8 @@ from vereda.classify.apply import classify
 from vereda.classify.forest import RandomForest
 from vereda.engine import Band, Context, Legend, LegendClass, Model
 from vereda.errors import UnreadableFile, UnsuitableInput
+from vereda.features.glcm import Glcm
+from vereda.features.linear import Pca
 
 VALUES = np.random.default_rng(0).normal(size=(3, 30, 40)).astype(np.float32)
 IMAGE = image_of(VALUES)
@@ -92,3 +95,13 @@ def test_a_gap_counts_only_in_the_bands_that_are_used():
         assert (
             ~classify(image, SMALL.run(Context(), image, strips(1, 2))).read().valid
         ).sum() == gaps
+
+
+@pytest.mark.parametrize(
+    ("feature", "transfers"), [(Pca(), False), (Glcm(), False), (Glcm(range=(-2, 2)), True)]
+)
+def test_a_feature_fitted_to_another_scene_is_refused(feature, transfers):
+    own, other = (feature.run(Context(), image) for image in (IMAGE, image_of(VALUES[::-1] * 2)))
+    model = SMALL.run(Context(), own, strips(1, 2))
+    with nullcontext() if transfers else pytest.raises(UnsuitableInput, match="do not compare"):
+        assert classify(other, model).read().valid.all()
