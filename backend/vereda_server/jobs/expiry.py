@@ -1,12 +1,14 @@
 """Forget old previews and reviews: their jobs, their results, and the files that only they use."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session, aliased
 
 from vereda.engine.context import KEY_LENGTH
+from vereda.errors import InvalidRecipe
 from vereda_server.database.types import now
 from vereda_server.jobs.submit import ACTIVE
 from vereda_server.models import Job, Result
@@ -28,7 +30,10 @@ def expire_previews(site: Site) -> None:
         expired = _expired(session)
     for project_id, job_ids in expired.items():
         with site.session.begin() as session:
-            unwanted = _keys(_plans(session, Job.id.in_(job_ids), Result.job_id.in_(job_ids)))
+            unwanted = set[str]()
+            for plan in _plans(session, Job.id.in_(job_ids), Result.job_id.in_(job_ids)):
+                with suppress(InvalidRecipe):  # its operation has changed, and it must still go
+                    unwanted |= _keys([plan])
             session.execute(delete(Job).where(Job.id.in_(job_ids)))
         with site.session() as session:
             own = Result.project_id == project_id

@@ -40,7 +40,8 @@ class SampleCheck(Table):
     type: Literal["sample_check"] = "sample_check"
     score: float | None = Field(description="Over the classes that have a score, from 0 to 1.")
     classes: list[ClassScore]
-    doubts: list[Doubt] = Field(description="The likeliest mistakes first.")
+    doubts: list[Doubt] = Field(description="The likeliest mistakes first, up to a limit.")
+    doubt_count: int
 
     def rows(self) -> list[list[Cell]]:
         names = {entry.code: entry.name for entry in self.classes}
@@ -114,6 +115,7 @@ class CheckSamples(Folding):
     training_pixels: int = Field(
         default=5000, ge=100, description="The folds learn from about so many pixels at most."
     )
+    most_listed: int = Field(default=500, ge=1, description="How many doubted samples to list.")
 
     def run(self, context: Context, image: Image, samples: Samples, model: Model) -> SampleCheck:
         classifier = classifier_of(model).model_copy(update={"tune": False})
@@ -144,6 +146,7 @@ class CheckSamples(Folding):
             return float((held_out == truth)[among].mean()) if among.any() else None
 
         fitted = legend.map_codes(model.info.codes)[predictor_of(model).labels(pixels.features)]
+        doubted = doubts(pixels, samples, fitted, held_out)
         names = listing(legend[code].name for code in sorted(unscored))
         notes = [f"Too few samples to score {names}. Draw more, well apart."] if unscored else []
         return SampleCheck(
@@ -152,6 +155,7 @@ class CheckSamples(Folding):
                 ClassScore(code=code, name=legend[code].name, score=score(judged & (truth == code)))
                 for code in np.union1d(truth, legend.map_codes(model.info.codes)).tolist()
             ],
-            doubts=doubts(pixels, samples, fitted, held_out),
+            doubts=doubted[: self.most_listed],
+            doubt_count=len(doubted),
             notes=(*notes, *buffer.notes()),
         )

@@ -1355,6 +1355,11 @@ export interface components {
              * @description The stored value that is nodata wherever all the bands that name it hold it.
              */
             border?: number | null;
+            /**
+             * Fit
+             * @description What a feature took from its scene. Only bands with the same fit compare.
+             */
+            fit?: string | null;
         };
         /** BestDate */
         BestDate: {
@@ -3000,9 +3005,11 @@ export interface components {
             classes: components["schemas"]["ClassScore"][];
             /**
              * Doubts
-             * @description The likeliest mistakes first.
+             * @description The likeliest mistakes first, up to a limit.
              */
             doubts: components["schemas"]["Doubt"][];
+            /** Doubt Count */
+            doubt_count: number;
         };
         /** SampleCreate */
         SampleCreate: {

@@ -101,7 +101,7 @@ function Caption({ request }: { request: Classification }) {
       {error?.message ?? table?.notes[0] ?? weakness}{" "}
       {!!table?.doubts.length && (
         <Anchor component="button" inherit fw={600} onClick={showDoubts}>
-          {plural(table.doubts.length, "sample")} to check
+          {plural(table.doubt_count, "sample")} to check
         </Anchor>
       )}
     </Hint>

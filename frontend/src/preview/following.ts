@@ -9,7 +9,7 @@ import { useClassifiedImage } from "../derived/sources";
 import { awaitResult } from "../jobs/jobs";
 import { useClasses } from "../samples/classes";
 import { useSets } from "../samples/sets";
-import { useSaves } from "../samples/store";
+import { sampleQueue, useSaves } from "../samples/store";
 import { inProject, projectKey, useProjectQuery } from "../workspace/project";
 
 export type Review = components["schemas"]["Review"];
@@ -48,15 +48,20 @@ export async function review(body: Review, signal: AbortSignal): Promise<Result>
   return awaitResult(job, signal);
 }
 
+/** A review reads every sample, so a large project waits for a longer pause: 10 s at 50,000. */
+function backgroundPause(): number {
+  return Math.max(REPAINT_MS, sampleQueue().samples.size / 5);
+}
+
 /** It waits for the live map's model, and in the background also for a pause in the drawing. */
 export function useReview(request: Review | undefined) {
   const question = useQuestion(request);
-  const pause = request?.background ? REPAINT_MS : 0;
+  const background = request?.background;
   const [settled, settle] = useState<string>();
   useEffect(() => {
-    const timer = setTimeout(() => settle(question), pause);
+    const timer = setTimeout(() => settle(question), background ? backgroundPause() : 0);
     return () => clearTimeout(timer);
-  }, [question, pause]);
+  }, [question, background]);
   const refitting = useIsFetching({ queryKey: projectKey("live-map") }) > 0;
   const query = useProjectQuery(["review", question], {
     queryFn: ({ signal }) => review(request as Review, signal),

@@ -40,6 +40,7 @@ function Rows({ statistics }: { statistics: TableOf<"sample_statistics"> }) {
   );
   const pages = Math.ceil(rows.length / PAGE_ROWS);
   const page = Math.min(wantedPage, pages);
+  const unlisted = (check.table?.doubt_count ?? 0) - (doubts?.length ?? 0);
   const troubled = rows.filter(({ problems, doubt }) => problems.length || doubt).length;
 
   function sort(by: Column) {
@@ -55,6 +56,7 @@ function Rows({ statistics }: { statistics: TableOf<"sample_statistics"> }) {
         {plural(rows.length, "sample")} in {set?.name}, {troubled ? count(troubled) : "none"} to
         check. {check.dated ? "Checking the labels…" : "Click one to go there."}
       </Hint>
+      {unlisted > 0 && <Hint>The model doubts {count(unlisted)} more, less strongly.</Hint>}
       {check.error && <Hint>The labels were not checked. {check.error.message}</Hint>}
       <Table className="sample-table" aria-label="Samples" stickyHeader stickyHeaderOffset={-4}>
         <Table.Thead>
