@@ -104,6 +104,7 @@ def test_an_area_limits_the_map_and_parameters_reach_the_method(
     project.import_samples(landscape_files.training)
     workspace = open_workspace("classify")
     workspace.wait_for_tiles()
+    workspace.choose("Classification method", "Random forest")
     workspace.button("Parameters").click()
     workspace.page.get_by_label("Trees", exact=True).fill("7")
     workspace.button("Draw an area").click()

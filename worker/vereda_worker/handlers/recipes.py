@@ -13,7 +13,7 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
     """Store the recipe's outputs by key, then publish them all at once."""
     plan, context, remarks = request.plan, run.context, request.notes
     if request.auto is not None:
-        plan, context, remarks = settle_auto(run, plan, request.auto, request.live)
+        plan, context, remarks = settle_auto(run, plan, request.auto)
     recipe, evaluation = plan.recipe, plan.evaluation(run.files, context)
     outputs = [step for step in recipe.steps if step.id in recipe.outputs]
     files = {
