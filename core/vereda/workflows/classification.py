@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from vereda.classify.echo import Echo
 from vereda.engine.operation import Operation
 from vereda.engine.recipe import Recipe, Step
 from vereda.engine.registry import find_operation, operations
@@ -27,22 +28,27 @@ def classification_recipe(
     An area limits the map only: samples outside it still train the model. `layers` name further
     inputs, which are stacked after the bands and features.
     """
+    params, mapper, mapping = dict(params or {}), "classify", {}
+    if method == Echo.name:  # another way to apply a maximum-likelihood model
+        method, mapper = "mlc", method
+        mapping = {name: params.pop(name) for name in Echo.model_fields if name in params}
     try:
         is_classifier = _trains(find_operation(method))
     except InvalidRecipe:
         is_classifier = False
     if not is_classifier:
         known = [name for name, found in operations().items() if _trains(found)]
-        known.append("auto")
+        known += [Echo.name, "auto"]
         raise InvalidRecipe(f"There is no method '{method}'. The methods are {listing(known, 20)}.")
     chosen = bands if isinstance(bands, FeatureSet) else FeatureSet(bands=tuple(bands))
     steps, features = chosen.steps("scene", layers)
     training: dict[str, Any] = {"image": features, "samples": "samples"}
-    steps.append(Step(id="model", op=method, inputs=training, params=params or {}))
+    steps.append(Step(id="model", op=method, inputs=training, params=params))
     if within_area:
         steps.append(Step(id="clipped", op="clip", inputs={"image": features, "area": "area"}))
         features = "clipped"
-    steps.append(Step(id="map", op="classify", inputs={"image": features, "model": "model"}))
+    applied: dict[str, Any] = {"image": features, "model": "model"}
+    steps.append(Step(id="map", op=mapper, inputs=applied, params=mapping))
     steps.append(Step(id="areas", op="areas", inputs={"map": "map"}))
     return Recipe(steps=tuple(steps), outputs=tuple(outputs))
 
