@@ -100,9 +100,8 @@ def multiscale(image: Raster, fitted: Components, levels: int) -> Raster:
 
     blank = Block.of(np.zeros((len(names), 1, 1), np.float32), Window(0, 0, 1, 1))
     made = [name for part, _ in multiscale_layers(blank, fitted, names, levels) for name in part]
-    # The scaling is this scene's own. Naming it makes a model refuse another scene's features.
-    made[0] += f" of scene {fitted.fingerprint}"
-    return local(apply, image, info=image.info.image(made), halo=halo)
+    info = image.info.image(made, f"the scaling of scene {fitted.fingerprint}")
+    return local(apply, image, info=info, halo=halo)
 
 
 class Multiscale(Operation):
