@@ -1,0 +1,1 @@
+"""Divide an image into segments, and describe and classify them as objects."""

@@ -1,0 +1,110 @@
+"""Measure every segment of a scene, and paint a figure of each back onto its pixels."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vereda.engine import Array, Block, Context, Raster, RasterInfo, Window, local
+from vereda.engine.align import onto, overlaps
+from vereda.engine.ground import Ground
+from vereda.engine.values import Arrays
+from vereda.errors import UnsuitableInput
+
+_SQUARE_PX = 512  # fixed, so that sums round alike whatever the block size
+_POOLED_BY: dict[str, np.ufunc] = {"lowest": np.fmin, "highest": np.fmax}
+
+
+def on_grid_of(segments: Raster, layer: Raster) -> Raster:
+    """The layer by nearest neighbour, so that even a small segment gets a value."""
+    if len(segments.bands) != 1:
+        raise UnsuitableInput("Segments are one band of numbers. Make them with `segment`.")
+    if not overlaps(segments.grid, layer.grid):
+        raise UnsuitableInput("The layer and the segments do not overlap. Choose another layer.")
+    return onto(layer, segments.grid, "nearest")
+
+
+def numbers_in(block: Block) -> Array:
+    """Each pixel's segment, or 0 where it has none."""
+    return np.asarray(block.filled(0, np.int64)[0])
+
+
+def per_segment(measure: Callable[[Window], Arrays], segments: Raster, context: Context) -> Arrays:
+    """Pool what `measure` finds of each pixel by its "key", in key order. See `_pooled`."""
+    squares = list(segments.grid.window.split(_SQUARE_PX, _SQUARE_PX))
+    parts = list(context.map(lambda square: _pooled(measure(square)), squares))
+    names = list(parts[0])
+    pooled = _pooled({n: np.concatenate([part.pop(n) for part in parts], axis=-1) for n in names})
+    if not len(pooled["key"]):
+        raise UnsuitableInput("No segment has a value in this layer. Choose another layer.")
+    return pooled
+
+
+def _pooled(rows: Arrays) -> Arrays:
+    """One entry for each key above 0. Figures add up, except extremes and squared deviations."""
+    order = np.argsort(rows["key"], kind="stable")
+    order = order[rows["key"][order] > 0]
+    rows = {name: values.take(order, axis=-1) for name, values in rows.items()}
+    starts = np.flatnonzero(np.diff(rows["key"], prepend=0))
+    pooled = {
+        name: _POOLED_BY.get(name, np.add).reduceat(values, starts, axis=-1)
+        for name, values in rows.items()
+    }
+    if "deviations" in rows:
+        means = pooled["sum"] / np.maximum(pooled["count"], 1)
+        apart = rows["sum"] / np.maximum(rows["count"], 1)
+        apart -= means.repeat(np.diff(starts, append=len(order)), axis=-1)
+        pooled["deviations"] += np.add.reduceat(rows["count"] * apart**2, starts, axis=-1)
+    return pooled | {"key": rows["key"][starts]}
+
+
+def band_statistics(image: Raster, segments: Raster, context: Context, spread: bool) -> Arrays:
+    """Each segment's "mean" by band, with its "std" and "range" if the spread is asked for."""
+
+    def measure(window: Window) -> Arrays:
+        values = image.read(window).floats().reshape(len(image.bands), -1)
+        known = np.isfinite(values)
+        rows = {"key": numbers_in(segments.read(window)).ravel(), "count": known}
+        rows["sum"] = np.where(known, values, np.float64(0))
+        if spread:
+            rows |= {"lowest": values, "highest": values, "deviations": np.zeros(values.shape)}
+        return rows
+
+    found = per_segment(measure, segments, context)
+    counts = np.where(found["count"], found["count"], np.nan)
+    statistics = {"key": found["key"], "mean": found["sum"] / counts}
+    if spread:
+        statistics["std"] = np.sqrt(found["deviations"] / counts)
+        statistics["range"] = found["highest"] - found["lowest"]
+    return statistics
+
+
+def outlines(segments: Raster, context: Context) -> Arrays:
+    """Each segment's "area" in square metres, its "pixels", and its "perimeter" in pixel sides."""
+    ground = Ground(segments.grid)
+
+    def measure(window: Window) -> Arrays:
+        around = numbers_in(segments.read(window.padded(1)))
+        own = around[1:-1, 1:-1]
+        sides = around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]
+        return {
+            "key": own.ravel(),
+            "pixels": np.ones(own.size, bool),
+            "area": ground.pixel_areas_m2(window).ravel(),
+            "perimeter": np.sum([side != own for side in sides], axis=0).ravel(),
+        }
+
+    return per_segment(measure, segments, context)
+
+
+def paint(keys: Array, figures: Array, segments: Raster, layer: Raster, info: RasterInfo) -> Raster:
+    """Give each pixel its segment's column of `figures`, wherever the layer has any value."""
+    gap = np.nan if info.nodata is None else info.nodata
+    table = np.column_stack([figures, np.full(len(figures), gap)]).astype(info.dtype)
+
+    def apply(block: Block, covered: Block) -> Array:
+        numbers = numbers_in(block)
+        places = np.searchsorted(keys, numbers).clip(max=len(keys) - 1)
+        known = (keys[places] == numbers) & covered.band_valid.any(axis=0)
+        return table.take(np.where(known, places, len(keys)), axis=1)
+
+    return local(apply, segments, layer, info=info, gaps="own")
