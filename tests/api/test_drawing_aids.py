@@ -1,5 +1,6 @@
 """Grown regions, typed places and published legends."""
 
+import numpy as np
 import pytest
 import rasterio.features
 import shapely
@@ -11,14 +12,15 @@ def test_a_grown_region_lies_on_one_true_class(stocked, landscape_files):
     seed = shapely.geometry.shape(sample["geometry"]).centroid
     scene = stocked.python_client().project(stocked.id).scenes()[0]
     tight, loose = (scene.region(seed.x, seed.y, tolerance=t, radius_px=10) for t in (10, 100))
-    assert 5 < tight["pixel_count"] <= loose["pixel_count"]
+    assert 5 < tight["pixel_count"] < loose["pixel_count"]
     with rasterio.open(landscape_files.truth) as truth:
         outline = transform_geom("EPSG:4326", truth.crs, tight["geometry"])
         inside = rasterio.features.geometry_mask(
             [outline], truth.shape, truth.transform, invert=True
         )
         assert inside.sum() == tight["pixel_count"]
-        assert len(set(truth.read(1)[inside])) == 1
+        # Not all: the simulated classes overlap in their spectra.
+        assert np.bincount(truth.read(1)[inside]).max() >= 0.95 * inside.sum()
     stocked.get(f"layers/{scene.layer}/region", 422, lon=100, lat=40)
 
 

@@ -51,7 +51,7 @@ def test_band_files_stack_and_their_roles_give_presets(open_workspace, landscape
     workspace.button("Pixel").click()
     workspace.click(workspace.from_centre(0, 0))
     rows = workspace.region("Spectrum").get_by_role("row")
-    expect(rows).to_have_text(["1Red8", "2Green9", "3Blue10"])
+    expect(rows).to_have_text(["1 · Red8", "2 · Green9", "3 · Blue10"])
 
 
 def test_the_address_holds_the_view(open_workspace, project, landscape_files):

@@ -26,6 +26,12 @@ def test_go_to_a_place_inspect_it_and_compare_two_pictures(
     expect(workspace.region("Through time").get_by_role("row")).to_have_text(dates)
     workspace.button("Hide the inspector").click()
 
+    workspace.button("Layers").click()
+    page.get_by_label("Base map", exact=True).check()
+    expect(page.get_by_placeholder("Choose a source")).to_be_visible()
+    expect(page.locator(".leaflet-base-pane img")).to_have_count(0)
+    workspace.button("Layers").click()
+
     workspace.press("s")
     expect(
         page.get_by_role("slider", name=re.compile("Swipe between Colour infrared"))

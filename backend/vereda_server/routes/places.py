@@ -35,7 +35,7 @@ def get_region(
     tolerance: Annotated[
         float, Query(ge=0, le=100, description="In percent of each band's 2-98% range.")
     ] = 10,
-    radius_px: Annotated[int, Query(ge=1, le=128, description="How far it may reach.")] = 20,
+    radius_px: Annotated[int, Query(ge=1, le=128, description="How far it may reach.")] = 15,
 ) -> Region:
     """The connected pixels that resemble the one at a place, as a polygon for a sample."""
     opened = find_layer(access, layer)

@@ -60,7 +60,7 @@ def grow_region(
 
 def _outline(image: Raster, window: Window, patch: Array, near_lon: float) -> Any:
     def to_degrees(corners: Array) -> Array:
-        lon, lat = image.grid.part(window).to_ground(*corners.T, WGS84)
+        lon, lat = image.grid.part(window).to_ground(corners[:, 0], corners[:, 1], WGS84)
         return np.column_stack([lon + 360 * np.round((near_lon - lon) / 360), lat])
 
     ((outline, _),) = shapes(patch.astype(np.uint8), mask=patch)

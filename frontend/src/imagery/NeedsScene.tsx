@@ -1,5 +1,6 @@
 import { Button } from "@mantine/core";
 import { Image } from "lucide-react";
+import { useQueue } from "../samples/store";
 import { Empty } from "../ui/Empty";
 import { showStep } from "../workspace/frame";
 import { useScenesQuery } from "./scenes";
@@ -19,9 +20,10 @@ export function NeedsScene() {
   );
 }
 
-/** Fills the map of a project without imagery. */
+/** Fills the map of a project that has neither imagery nor samples. */
 export function EmptyMap() {
-  if (useScenesQuery().data?.length !== 0) return null;
+  const hasSamples = useQueue((queue) => queue.samples.size > 0);
+  if (useScenesQuery().data?.length !== 0 || hasSamples) return null;
   return (
     <div className="map-empty">
       <Empty icon={Image}>

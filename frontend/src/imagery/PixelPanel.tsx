@@ -120,17 +120,16 @@ function Values({ layer, place, charted }: At & { charted?: boolean }) {
       {charted && pixel.values.length > 1 && (
         <LineChart label="The pixel's value in each band" {...chart} />
       )}
-      <Table verticalSpacing={4} horizontalSpacing={0} className="numeric">
+      <Table className="figures">
         <Table.Tbody>
           {pixel.bands.map((band, index) => (
             <Table.Tr key={chart.categories[index]}>
-              <Table.Td c="dimmed" w={24}>
-                {index + 1}
+              <Table.Td>
+                <Text inherit truncate title={band.name}>
+                  {index + 1} · {bandLabel(band)}
+                </Text>
               </Table.Td>
-              <Table.Td>{bandLabel(band)}</Table.Td>
-              <Table.Td ta="right">
-                {(!index && pixel.class_name) || quantity(pixel.values[index])}
-              </Table.Td>
+              <Table.Td>{(!index && pixel.class_name) || quantity(pixel.values[index])}</Table.Td>
             </Table.Tr>
           ))}
         </Table.Tbody>

@@ -10,7 +10,8 @@ const OPEN_STREET_MAP = {
   attribution: '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors',
 };
 
-const useBaseMap = projectStore({ source: "osm", address: "" }, "base-map");
+// No source at first: a provider must not see the view until the user has chosen it.
+const useBaseMap = projectStore({ source: "", address: "" }, "base-map");
 
 function isXyzAddress(address: string): boolean {
   const rest = address.replaceAll(/\{(-y|[xyzsr])\}/g, "");
@@ -21,7 +22,7 @@ export function BaseMapLayer({ pane }: { pane: string }) {
   const map = useMap();
   const { source, address } = useBaseMap();
   useEffect(() => {
-    if (source === "xyz" && !isXyzAddress(address)) return;
+    if (!source || (source === "xyz" && !isXyzAddress(address))) return;
     const { url, attribution } =
       source === "osm" ? OPEN_STREET_MAP : { url: address, attribution: undefined };
     // OpenStreetMap refuses requests that name no origin.
@@ -45,7 +46,8 @@ export function BaseMapControls() {
       <Select
         size="xs"
         aria-label="Base map source"
-        value={source}
+        placeholder="Choose a source"
+        value={source || null}
         onChange={(value) => value && useBaseMap.setState({ source: value })}
         data={[
           { value: "osm", label: "OpenStreetMap" },

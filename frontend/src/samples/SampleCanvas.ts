@@ -11,6 +11,7 @@ const REACH_PX = 8;
 /** A tile with more samples than this draws the small ones as dots. */
 const CROWD = 400;
 const DOT_PX = 4;
+const SELECTED_DOT = "#f0f";
 const DOTS_ACROSS = TILE_PX / DOT_PX;
 /** Tiles are stretched between zoom levels, and stay sharp when drawn this much finer. */
 const DENSITY = 2;
@@ -179,7 +180,8 @@ export class SampleCanvas extends L.GridLayer {
         const row = Math.floor(toY((shape.minY + shape.maxY) / 2) / DOT_PX);
         const cell = row * DOTS_ACROSS + column;
         const inside = Math.min(row, column) >= 0 && Math.max(row, column) < DOTS_ACROSS;
-        if (inside && (selected || !dots.has(cell))) dots.set(cell, selected ? "#fff" : colour);
+        if (inside && (selected || !dots.has(cell)))
+          dots.set(cell, selected ? SELECTED_DOT : colour);
       } else {
         trace(context, shape, toX, toY);
         ink(context, {

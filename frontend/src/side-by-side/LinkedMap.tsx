@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { useParam } from "../app/address";
 import { PlainMap } from "../map/PlainMap";
 import { useMap, useMapState } from "../map/view";
-import { usePaintedSamples } from "../samples/painting";
+import { usePaintedSamples, useSampleCanvas } from "../samples/painting";
 import { type Picture, usePictureTiles, useSides } from "./pictures";
 import { Choices } from "./SideBySide";
 
@@ -29,6 +29,11 @@ function Content({ main, picture }: { main: L.Map; picture: Picture }) {
   const map = useMap();
   useEffect(() => link(main, map), [main, map]);
   usePictureTiles("tilePane", picture);
+  const samplesShown = useSampleCanvas((state) => !!state.canvas);
+  return samplesShown && <Samples />;
+}
+
+function Samples() {
   usePaintedSamples("overlayPane");
   return null;
 }

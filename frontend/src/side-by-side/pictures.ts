@@ -11,6 +11,9 @@ import { useProjectQuery } from "../workspace/project";
 
 export type Arrangement = "swipe" | "linked";
 
+/** For a scene whose bands have no roles yet. */
+const BY_NUMBER = ["3,2,1", "4,3,2"].map((value) => ({ value, label: `Bands ${value}` }));
+
 /** A layer in one choice of bands. */
 export interface Picture {
   value: string;
@@ -34,9 +37,11 @@ export function usePictures(): Picture[] {
   const shown = useScene()?.layer;
   return useSources()
     .toSorted((a, b) => Number(b.layer === shown) - Number(a.layer === shown))
-    .flatMap(({ id, name, layer, bands }) => {
+    .flatMap(({ id, name, layer, bands, binding }) => {
       if (!layer) return [];
-      const presets = presetsFor(bands).map(({ label, value }) => ({
+      const byRole = presetsFor(bands);
+      const guessed = !byRole.length && binding.scene_id && bands.length >= 4;
+      const presets = (guessed ? BY_NUMBER : byRole).map(({ label, value }) => ({
         value: `${id}:${value}`,
         label: `${label} · ${name}`,
         layer,
