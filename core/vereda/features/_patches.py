@@ -74,7 +74,8 @@ def tally(labels: Array, stride: int, cells: Array, starts: Array, sizes: Array,
             edges += 4 - beside - upright
             area += sizes[row, 0] * sizes[row, 1]
             perimeter += (2 - upright) * sizes[row, 0] + (2 - beside) * sizes[row, 1]
-            rows, columns = rows + np.int64(row), columns + np.int64(cell) - np.int64(row) * stride
+            rows += int(np.int64(row))
+            columns += int(np.int64(cell) - np.int64(row) * stride)
         count = starts[patch + 1] - starts[patch]
         to[0, patch], to[1, patch], to[2, patch], to[3, patch] = area, perimeter, edges, links
         to[4, patch], to[5, patch] = rows / count, columns / count
