@@ -52,4 +52,4 @@ def _as_blob(*args: Any, **options: Any) -> str:
     return "BLOB"
 
 
-ischema_names["geometry"] = Geometry  # type: ignore[assignment]
+ischema_names["geometry"] = Geometry

@@ -16,7 +16,7 @@ from vereda_server.site import Site
 
 # A right that is withdrawn through another API process lasts this long at most.
 _REMEMBERED_S = 1
-_admitted = TTLCache(64, _REMEMBERED_S)
+_admitted: TTLCache[object, Layer] = TTLCache(64, _REMEMBERED_S)
 _lock = threading.Lock()
 
 
@@ -33,7 +33,7 @@ def admit(
     secrets = signature, bearer and bearer.credentials, request.cookies.get(COOKIE)
     key = (site, secrets, project_id, name)
     with _lock:
-        layer: Layer | None = _admitted.get(key)
+        layer = _admitted.get(key)
     if layer is None:
         with site.session() as session:
             if signature is None:

@@ -14,7 +14,7 @@ def layer_map(tilejson: dict[str, Any], legend: list[tuple[str, str]], server: s
     shown = folium.Map(tiles=None, control_scale=True, max_zoom=tilejson["maxzoom"])
     shown.default_js = [("leaflet", f"{server}/leaflet/leaflet.js")]
     shown.default_css = [("leaflet_css", f"{server}/leaflet/leaflet.css")]
-    shown.glyphicons_css = ""  # type: ignore[attr-defined]
+    shown.glyphicons_css = ""
     folium.TileLayer(
         tilejson["tiles"][0],
         attr="Vereda",

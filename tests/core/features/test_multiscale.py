@@ -15,7 +15,7 @@ from vereda.simulate import simulate
 
 def features_of(values, levels=4):
     made = Multiscale(levels=levels).run(Context(), image_of(values))
-    names = [band.name.partition(" of scene")[0] for band in made.bands]
+    names = [band.name for band in made.bands]
     return dict(zip(names, made.read().floats(), strict=True))
 
 
@@ -68,5 +68,5 @@ def test_a_model_refuses_features_scaled_to_another_scene():
     one, other = simulate(128), simulate(128, seed=1)
     trained_on, offered = (Multiscale(levels=0).run(Context(), s.image) for s in (one, other))
     model = RandomForest(trees=2).run(Context(), trained_on, one.training)
-    with pytest.raises(UnsuitableInput, match="PC1 of scene"):
+    with pytest.raises(UnsuitableInput, match="'PC1' was made with the scaling"):
         classify(offered, model)
