@@ -79,6 +79,10 @@ services:
     <<: *worker
     command: [vereda, worker, --queue, quick]
 
+  review-worker:
+    <<: *worker
+    command: [vereda, worker, --queue, review]
+
 volumes:
   database:
   files:

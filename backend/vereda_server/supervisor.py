@@ -42,7 +42,7 @@ def _keep(site: Site, queue: Queue, stop: threading.Event) -> None:
         release_jobs_of(site, name)
         # The child leaves when this pipe closes, even if the server was killed.
         with subprocess.Popen(
-            command, stdin=subprocess.PIPE, env=environment, start_new_session=True
+            command, stdin=subprocess.PIPE, env=environment, process_group=0
         ) as child:
             while child.poll() is None and not stop.wait(0.2):
                 pass

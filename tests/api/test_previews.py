@@ -55,7 +55,7 @@ def test_reviews_follow_the_samples_and_are_not_listed(stocked):
     wrong = reclassify(stocked, stocked.items("samples")[0])
     body = {"scene_id": stocked.scene["id"], "method": "mlc", "background": True}
     job = stocked.job("reviews", body | {"op": "check_samples"})
-    assert job["queue"] == "long"
+    assert job["queue"] == "review"
     assert job["results"][0]["table"]["doubts"][0]["sample_id"] == wrong["id"]
     client = stocked.python_client().project(stocked.id)
     found = client.review(client.scenes()[0], "uncertain_places", {"count": 3}, "mlc")

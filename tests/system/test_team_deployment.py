@@ -49,7 +49,7 @@ def test_the_main_job_runs_on_the_composed_services(
             return stack.enter_context(servers.running(command, tmp_path / name, settings))
 
         assert start("migrate", *services["migrate"]["command"]).wait() == 0
-        for name in ("api", "worker", "quick-worker"):
+        for name in ("api", "worker", "quick-worker", "review-worker"):
             start(name, *services[name]["command"])
         eventually(lambda: "/#/setup/" in (tmp_path / "api").read_text())
         for name in ("api", "worker"):

@@ -17,7 +17,10 @@ app = Typer()
 @app.command()
 def worker(
     data: DataFolder = None,
-    queue: Annotated[Literal["long", "quick"], Option(help="Previews use quick.")] = "long",
+    queue: Annotated[
+        Literal["long", "quick", "review"],
+        Option(help="Previews use quick, and their scores review."),
+    ] = "long",
     concurrency: Annotated[int, Option(min=1, help="Jobs at once. Each uses every core.")] = 2,
     child: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:
@@ -36,9 +39,10 @@ def worker(
     def run_job(job_id: int) -> None:
         execute(site, job_id, name)
 
-    if queue == "long" and hasattr(os, "nice"):
+    if queue != "quick" and hasattr(os, "nice"):
         os.nice(10)  # tiles, saves and previews come first
-    threading.Thread(target=warm_up, daemon=True).start()
+    if queue != "review":
+        threading.Thread(target=warm_up, daemon=True).start()
     os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickles, which are never sent
     # Threads, because the kernels release the GIL and forking does not work everywhere.
     options = ["--pool=threads", f"--concurrency={concurrency}", f"--queues={queue}"]

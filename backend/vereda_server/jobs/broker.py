@@ -10,8 +10,8 @@ from sqlalchemy import text
 
 from vereda_server.database.connect import connect
 
-Queue = Literal["long", "quick"]
-"""Previews and other short work have a queue of their own, which long jobs never use."""
+Queue = Literal["long", "quick", "review"]
+"""Each has its own workers, so no long job holds up a preview, nor its score the next repaint."""
 TASK = "vereda.run_job"
 logger = logging.getLogger(__name__)
 

@@ -28,11 +28,11 @@ class RunPlan(JobRequest):
     notes: list[str] = Field(default_factory=list)
     """For the map, before its own."""
     background: bool = False
-    """A live job that can wait. The long queue's workers yield the processor to previews."""
+    """A live job that can wait. The review queue's workers yield the processor to previews."""
 
     @property
     def queue(self) -> Queue:
-        return "quick" if self.live and not self.background else "long"
+        return "review" if self.background else "quick" if self.live else "long"
 
 
 class ReadUploads(JobRequest):

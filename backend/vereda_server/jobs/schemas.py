@@ -9,6 +9,7 @@ from pydantic import Field
 from vereda_server import models
 from vereda_server.access import Access
 from vereda_server.fields import Outgoing
+from vereda_server.jobs.broker import Queue
 from vereda_server.jobs.requests import JobRequest
 from vereda_server.jobs.submit import submit
 from vereda_server.results import Result, show_results
@@ -18,7 +19,7 @@ class Job(Outgoing):
     id: int
     kind: str
     name: str
-    queue: Literal["long", "quick"]
+    queue: Queue
     state: Literal["queued", "running", "succeeded", "failed", "cancelled"]
     progress: float = Field(description="From 0 to 1.")
     message: str

@@ -25,6 +25,7 @@ Bands = Annotated[str | None, Query(description="One band or three, by number or
 Limits = Annotated[str | None, Query(description="A value for each band. Default: percentiles.")]
 # Apart from the pool that runs the other routes, so that tiles never hold up a save.
 _tile_threads = ThreadPoolExecutor(usable_cores() + 1, "tiles")
+_tile_turns = asyncio.Semaphore(usable_cores() + 2)
 
 
 class Stretch(Outgoing):
@@ -105,7 +106,10 @@ async def get_tile(
         legend = opened.raster.info.legend
         return map_png(block, legend) if legend and not lows else image_png(block, lows, highs)
 
-    png = await asyncio.wrap_future(_tile_threads.submit(render))
+    async with _tile_turns:
+        if await request.is_disconnected():  # the user has moved on while it waited
+            return Response(status_code=204)
+        png = await asyncio.wrap_future(_tile_threads.submit(render))
     cached = {"Cache-Control": "private, max-age=604800, immutable"}
     return Response(png, media_type="image/png", headers=cached)
 

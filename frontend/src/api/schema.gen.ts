@@ -2106,7 +2106,7 @@ export interface components {
              * Queue
              * @enum {string}
              */
-            queue: "long" | "quick";
+            queue: "long" | "quick" | "review";
             /**
              * State
              * @enum {string}

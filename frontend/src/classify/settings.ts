@@ -19,10 +19,11 @@ export const useClassifySettings = projectStore<Settings>(
 
 export function useClassifiers(): Operation[] {
   const operations = useOperations();
-  const auto = operations.filter(({ name }) => name === "auto");
+  const named = (wanted: string) => operations.filter(({ name }) => name === wanted);
   return [
-    ...auto,
+    ...named("auto"),
     ...operations.filter(({ output, inputs }) => output === "model" && inputs.samples),
+    ...named("echo"),
   ];
 }
 
