@@ -25,7 +25,7 @@ Prose = Annotated[str, StringConstraints(max_length=5000, pattern=r"^[^\x00]*$")
 class Incoming(BaseModel):
     """A request's body. A misspelt field is refused, not ignored."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     def changes(self, *nullable: str) -> dict[str, Any]:
         """The fields that were sent. Only those named here can be cleared with null."""

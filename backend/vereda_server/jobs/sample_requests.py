@@ -1,6 +1,6 @@
 """The jobs that read sample files and legends."""
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from vereda.engine.legend import MAX_CLASSES, Code
 from vereda.formats.features.layer import Encoding, ReadOptions
@@ -10,6 +10,8 @@ from vereda_server.jobs.requests import JobRequest
 
 
 class SampleFile(JobRequest, ReadOptions):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a body that is built late
+
     upload_ids: list[Id] = Field(min_length=1, max_length=2000)
 
     @property
