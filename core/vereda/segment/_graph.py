@@ -26,10 +26,10 @@ class Graph:
     ) -> None:
         self.objects, self.borders, self._changed = objects, borders, changed
         self._parents = np.arange(len(objects), dtype=np.uint32)
-        self._best = np.full(len(objects), kernels.NEVER)
-        self._heads = np.full(len(objects), -1, np.int32)
+        self._best = np.empty(len(objects), np.int64)
+        self._heads = np.full(len(objects), kernels.NOWHERE, np.uint32)
         self._ranks = np.full(len(borders), kernels.NEVER)
-        self._chain = np.empty(len(borders), np.int32)
+        self._spare = np.empty(len(borders), np.uint32), np.empty_like(borders)
         rule = np.array([criterion.limit, criterion.shape, criterion.compactness], np.float64)
         self._rule = _METHODS[criterion.method], rule
 
@@ -47,13 +47,14 @@ class Graph:
 
     def merge_marked(self) -> None:
         kernels.merge_marked(self.objects, self.borders, self._parents, self._changed)
+        self.roots()
         self._contract()
 
     def passes(self, held: Array) -> Iterator[int]:
         """Merge all that may, except the held objects, and yield each pass's count of merges."""
         while True:
             self._contract()
-            state = self._parents, self._changed, self._best, held
+            state = self._parents, self._changed, held, self._best, self._spare[0]
             merges = kernels.merge_best(
                 self.objects, self.borders, self._ranks, *state, *self._rule
             )
@@ -62,8 +63,8 @@ class Graph:
             yield merges
 
     def waiting(self) -> Array:
-        """Which objects have a merge that is allowed, and was not made."""
-        return np.asarray(self._best != kernels.NEVER)
+        """The pairs of objects whose merge is allowed, and was not made."""
+        return self.borders[self._ranks[: len(self.borders)] != kernels.NEVER, :2]
 
     def merge_small(self, min_pixels: int, held: Array) -> None:
         sizes = self.objects[:, kernels.SIZE]
@@ -73,6 +74,7 @@ class Graph:
         following = np.empty(2 * len(self.borders), np.int32)
         state = self._parents, self._changed, held, queues, entries, work, following
         kernels.merge_small(self.objects, self.borders, *state)
+        self.roots()
         self._contract()
 
     def roots(self) -> Array:
@@ -90,9 +92,10 @@ class Graph:
         return np.asarray(whole & (self.objects[:, kernels.SIZE] > 0))
 
     def _contract(self) -> None:
-        state = self._changed, self._best, self._heads
-        count = kernels.contract(
-            self.objects, self.borders, self._ranks, self._parents, *state, self._chain
+        state = self._changed, self._heads
+        kept, count = kernels.contract(
+            self.objects, self.borders, self._ranks, self._parents, *state, *self._spare
         )
         self.borders = self.borders[:count]
-        kernels.rank_borders(self.objects, self.borders, self._ranks, *state, *self._rule)
+        touched = self.borders[kept:], self._ranks[kept:]
+        kernels.rank_borders(self.objects, *touched, *state, *self._rule)

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 
 from vereda.engine import Array
+from vereda.segment._prefetch import prefetch
 
 MULTIRESOLUTION, EDGE, WATERSHED = range(3)
 SIZE, HETEROGENEITY, PERIMETER, TOP, LEFT, BOTTOM, RIGHT, BANDS = range(8)
@@ -13,11 +14,18 @@ SIZE, HETEROGENEITY, PERIMETER, TOP, LEFT, BOTTOM, RIGHT, BANDS = range(8)
 FIRST, SECOND, SHARED, MARKED = range(4)
 """A border's row: its two objects, its length, and how much of that length is marked."""
 NEVER = np.iinfo(np.int64).max
-_STALE = NEVER - 1
+NOWHERE = np.iinfo(np.uint32).max
 _LOPSIDED = 4
+_AHEAD = 12  # borders; waiting for their objects' rows would take most of the time
 
 # Nothing here allocates, and counting references to the arrays would cost more than the work.
 _kernel = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+
+
+@_kernel
+def _put(borders: Array, row: np.uint32, a: int, b: int, shared: int, marked: int) -> None:
+    borders[row, FIRST], borders[row, SECOND] = a, b
+    borders[row, SHARED], borders[row, MARKED] = shared, marked
 
 
 @_kernel
@@ -26,7 +34,7 @@ def start(
 ) -> int:
     """Make an object of each pixel, and count the borders between the valid ones."""
     height, width = valid.shape
-    count = 0
+    count = np.uint32(0)
     for row in range(height):
         for column in range(width):
             own = row * width + column
@@ -39,10 +47,9 @@ def start(
             for axis in range(2):
                 r, c = row - 1 + axis, column - axis
                 if r >= 0 and c >= 0 and valid[row, column] and valid[r, c]:
-                    borders[count, FIRST], borders[count, SECOND] = own, r * width + c
-                    borders[count, SHARED], borders[count, MARKED] = 1, marks[axis, row, column]
-                    count += 1
-    return count
+                    _put(borders, count, own, r * width + c, 1, marks[axis, row, column])
+                    count = np.uint32(count + 1)
+    return int(count)
 
 
 @_kernel
@@ -95,35 +102,40 @@ def contract(
     ranks: Array,
     parents: Array,
     changed: Array,
-    best: Array,
     heads: Array,
     chain: Array,
-) -> int:
-    """Hand merged objects' borders to their unions, the smaller object first, and count them."""
-    count = 0
+    moved: Array,
+) -> tuple[int, int]:
+    """Hand merged objects' borders to their unions, and put them last, the smaller object first.
+
+    Returns how many borders are untouched, and how many there are. The first loops write every
+    row and choose by counting, because a branch that goes either way would cost more.
+    """
+    kept = touched = np.uint32(0)
     for border in range(len(borders)):
-        a, b, rank = borders[border, FIRST], borders[border, SECOND], ranks[border]
+        a, b = parents[borders[border, FIRST]], parents[borders[border, SECOND]]
         shared, marked = borders[border, SHARED], borders[border, MARKED]
-        if changed[a] | changed[b]:
-            a, b = _root(parents, a), _root(parents, b)
-            if a == b:
-                continue
-            a, b = min(a, b), max(a, b)
-            if objects[a, SIZE] > objects[b, SIZE]:
-                a, b = b, a
-            twin = heads[a]  # the smaller object has the shorter list
-            while twin >= 0 and borders[twin, SECOND] != b:
-                twin = chain[twin]
-            if twin >= 0:
-                borders[twin, SHARED] += shared
-                borders[twin, MARKED] += marked
-                continue
-            chain[count], heads[a], rank = heads[a], count, _STALE
-        borders[count, FIRST], borders[count, SECOND], ranks[count] = a, b, rank
-        borders[count, SHARED], borders[count, MARKED] = shared, marked
-        best[a] = best[b] = NEVER
-        count += 1
-    return count
+        _put(borders, kept, a, b, shared, marked)
+        _put(moved, touched, min(a, b), max(a, b), shared, marked)
+        ranks[kept], stale = ranks[border], changed[a] | changed[b]
+        kept, touched = np.uint32(kept + (not stale)), np.uint32(touched + (stale & (a != b)))
+    for border in range(touched):
+        a, b = moved[border, FIRST], moved[border, SECOND]
+        swap = (a ^ b) * (objects[a, SIZE] > objects[b, SIZE])
+        moved[border, FIRST], moved[border, SECOND] = a ^ swap, b ^ swap
+    count = kept
+    for border in range(touched):
+        a, b = moved[border, FIRST], moved[border, SECOND]
+        twin = heads[a]  # the smaller object has the shorter list
+        while twin != NOWHERE and borders[twin, SECOND] != b:
+            twin = chain[twin]
+        if twin == NOWHERE:
+            _put(borders, count, a, b, moved[border, SHARED], moved[border, MARKED])
+            chain[count], heads[a], count = heads[a], count, np.uint32(count + 1)
+        else:
+            borders[twin, SHARED] += moved[border, SHARED]
+            borders[twin, MARKED] += moved[border, MARKED]
+    return int(kept), int(count)
 
 
 @_kernel
@@ -132,40 +144,39 @@ def rank_borders(
     borders: Array,
     ranks: Array,
     changed: Array,
-    best: Array,
     heads: Array,
     method: int,
     rule: Array,
 ) -> None:
-    """Rank the borders that `contract` has touched, and find each object's best.
+    """Rank by cost, then by size, which keeps flat areas growing evenly, then at random.
 
-    A rank orders by cost, then by size, which keeps flat areas growing evenly, then at random.
+    Costs are compared to about 1%. On a smooth slope, exact costs would make each object wait for
+    the next, all the way down.
     """
     for border in range(len(borders)):
+        coming = min(border + _AHEAD, len(borders) - 1)
+        prefetch(objects, borders[coming, FIRST])
+        prefetch(objects, borders[coming, SECOND])
         a, b = borders[border, FIRST], borders[border, SECOND]
-        if ranks[border] == _STALE:
-            heads[a], changed[a], changed[b], cost = -1, False, False, 0.0
-            if method == MULTIRESOLUTION:
-                cost = _heterogeneity(objects, a, b, borders[border, SHARED], rule)
-                cost -= objects[a, HETEROGENEITY] + objects[b, HETEROGENEITY]
-            elif method == WATERSHED:
-                per_a, per_b = 1 / objects[a, SIZE], 1 / objects[b, SIZE]
-                for k in range(BANDS, objects.shape[1], 2):
-                    spread = math.sqrt(objects[a, k + 1] * per_a)
-                    spread -= math.sqrt(objects[b, k + 1] * per_b)
-                    cost += 0.5 * (abs(objects[a, k] - objects[b, k]) + abs(spread))
-            elif 2 * borders[border, MARKED] < borders[border, SHARED]:
-                for k in range(BANDS, objects.shape[1], 2):
-                    cost = max(cost, abs(objects[a, k] - objects[b, k]))
-            else:
-                cost = math.inf
-            bits = np.int64(np.float32(cost).view(np.int32))
-            bits ^= (bits >> 31) & 0x7FFFFFFF  # so that negative costs sort too
-            size = np.int64(np.float32(objects[a, SIZE] + objects[b, SIZE]).view(np.int32)) >> 23
-            scatter = (np.int64(a) * 0x2545F491 ^ np.int64(b)) * 0x5851F42D4C957F2D >> 40
-            rank = bits << 32 | size << 24 | scatter & 0xFFFFFF
-            ranks[border] = rank if cost < rule[0] else NEVER
-        best[a], best[b] = min(best[a], ranks[border]), min(best[b], ranks[border])
+        heads[a], changed[a], changed[b], cost, allowed = NOWHERE, False, False, 0.0, True
+        if method == MULTIRESOLUTION:
+            cost = _heterogeneity(objects, a, b, borders[border, SHARED], rule)
+            cost -= objects[a, HETEROGENEITY] + objects[b, HETEROGENEITY]
+        elif method == WATERSHED:
+            per_a, per_b = 1 / objects[a, SIZE], 1 / objects[b, SIZE]
+            for k in range(BANDS, objects.shape[1], 2):
+                spread = math.sqrt(objects[a, k + 1] * per_a) - math.sqrt(objects[b, k + 1] * per_b)
+                cost += 0.5 * (abs(objects[a, k] - objects[b, k]) + abs(spread))
+        else:
+            allowed = 2 * borders[border, MARKED] < borders[border, SHARED]
+            for k in range(BANDS, objects.shape[1], 2):
+                cost = max(cost, abs(objects[a, k] - objects[b, k]))
+        bits = np.int64(np.float32(cost).view(np.int32))
+        bits ^= (bits >> 31) & 0x7FFFFFFF  # so that negative costs sort too
+        size = np.int64(np.float32(objects[a, SIZE] + objects[b, SIZE]).view(np.int32)) >> 23
+        scatter = (np.int64(a) * 0x2545F491 ^ np.int64(b)) * 0x5851F42D4C957F2D >> 40
+        rank = bits >> 17 << 32 | size << 24 | scatter & 0xFFFFFF
+        ranks[border] = rank + (NEVER - rank) * (not (allowed & (cost < rule[0])))
 
 
 @_kernel
@@ -175,30 +186,43 @@ def merge_best(
     ranks: Array,
     parents: Array,
     changed: Array,
-    best: Array,
     held: Array,
+    best: Array,
+    chosen: Array,
     method: int,
     rule: Array,
 ) -> int:
     """Merge the objects that are each other's best, unless they are held, and count the merges."""
-    merges = 0
+    allowed = count = np.uint32(0)
     for border in range(len(borders)):
+        chosen[allowed], allowed = border, np.uint32(allowed + (ranks[border] != NEVER))
+    for border in chosen[:allowed]:
+        best[borders[border, FIRST]] = best[borders[border, SECOND]] = NEVER
+    for border in chosen[:allowed]:
+        a, b = borders[border, FIRST], borders[border, SECOND]
+        best[a], best[b] = min(best[a], ranks[border]), min(best[b], ranks[border])
+    for border in chosen[:allowed]:
         a, b, rank = borders[border, FIRST], borders[border, SECOND], ranks[border]
-        if (best[a] != rank) | (rank == NEVER) or changed[a] | held[a] | held[b]:
+        fits = (best[a] == rank) & ((best[b] == rank) | (method != MULTIRESOLUTION))
+        chosen[count], count = border, np.uint32(count + (fits > (held[a] | held[b])))
+    merges = 0
+    for place in range(np.int64(count)):
+        border, coming = chosen[place], chosen[min(place + _AHEAD, np.int64(count) - 1)]
+        prefetch(objects, borders[coming, FIRST])
+        prefetch(objects, borders[coming, SECOND])
+        a, b = borders[border, FIRST], borders[border, SECOND]
+        mutual = (best[b] == ranks[border]) > changed[b]
+        # Taking turns, a lake would need a pass for each of its pixels.
+        lopsided = (parents[b] == b) & (objects[b, SIZE] >= _LOPSIDED * objects[a, SIZE])
+        if changed[a] >= (mutual | (lopsided & (method != MULTIRESOLUTION))):
             continue
-        mutual = best[b] == rank and not changed[b]
         if method == MULTIRESOLUTION:
-            if not mutual:
-                continue
             shared = borders[border, SHARED]
             objects[b, HETEROGENEITY] = _heterogeneity(objects, a, b, shared, rule)
             objects[b, PERIMETER] += objects[a, PERIMETER] - 2.0 * shared
             for k in range(2):
                 objects[b, TOP + k] = min(objects[a, TOP + k], objects[b, TOP + k])
                 objects[b, BOTTOM + k] = max(objects[a, BOTTOM + k], objects[b, BOTTOM + k])
-        # Taking turns, a lake would need a pass for each of its pixels.
-        elif not mutual and (parents[b] != b or objects[b, SIZE] < _LOPSIDED * objects[a, SIZE]):
-            continue
         _join(objects, parents, changed, a, b)
         merges += 1
     return merges

@@ -16,7 +16,7 @@ from vereda.errors import LimitExceeded
 from vereda.segment._graph import Graph
 from vereda.segment.criteria import Criterion
 
-TILE_PX = 512
+TILE_PX = 384
 MAX_GRAPH_GB = 8
 
 
@@ -66,7 +66,7 @@ def _from_tiles(
             borders.write(tile.borders.tobytes() + _seams(tile, pieces).tobytes())
             unsettled.append(tile.unsettled)
             count += len(tile.objects)
-            if objects.tell() + 2 * borders.tell() > MAX_GRAPH_GB * 2**30:
+            if objects.tell() + 3 * borders.tell() > MAX_GRAPH_GB * 2**30:
                 raise LimitExceeded(
                     f"The segments would need over {MAX_GRAPH_GB} GB of memory. Raise the scale or "
                     "the smallest size, use fewer bands, or clip the image."
@@ -96,7 +96,7 @@ def _merge_tile(image: Raster, criterion: Criterion, min_pixels: int, window: Wi
         pairs = graph.borders[:, :2]  # a basin that the edge cuts misleads its neighbours too
         held[pairs[held[pairs[:, 0]] | held[pairs[:, 1]]]] = True
     sum(graph.passes(held))
-    held |= graph.waiting()
+    held[graph.waiting()] = True
     graph.merge_small(min_pixels, held)
 
     standing, numbers = graph.numbering()

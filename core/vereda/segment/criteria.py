@@ -112,14 +112,14 @@ def basin_links(surface: Array) -> Array:
     """
     around = np.pad(surface, 1, constant_values=np.nan)
     sides = around[:-2, 1:-1], around[1:-1, :-2], around[2:, 1:-1], around[1:-1, 2:]
-    lowest, way, floor = surface, np.zeros(surface.shape, np.uint8), 0
+    lowest, way = surface, np.zeros(surface.shape, np.uint8)
     for number, side in enumerate(sides, 1):
         way = np.maximum(way, (side < lowest) * np.uint8(number))
         lowest = np.fmin(lowest, side)
     links = np.empty((2, *surface.shape), bool)
     for axis in range(2):
         before = np.roll(way, 1, axis)
-        links[axis] = (way == axis + 1) | (before == axis + 3) | (way | before == floor)
+        links[axis] = (way == axis + 1) | (before == axis + 3) | ((way | before) == 0)
         links[axis] &= np.isfinite(surface + sides[axis])
     return links
 

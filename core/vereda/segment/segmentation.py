@@ -14,7 +14,7 @@ from vereda.errors import UnsuitableInput, counted
 from vereda.segment.criteria import Criterion, Method, complete_pixels, smoothed, steps
 
 _REFLECTANCE_GAIN = 10_000
-_COST_IN_STEPS = 25
+_COST_IN_STEPS = 18
 """The default scale, squared, over the usual step between neighbouring pixels."""
 _DIFFERENCE_PERCENTILE, _EDGE_PERCENTILE = 60, 85
 _SIMILARITY = 10
