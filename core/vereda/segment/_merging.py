@@ -207,7 +207,7 @@ def merge_best(
         chosen[count], count = border, np.uint32(count + (fits > (held[a] | held[b])))
     merges = 0
     for place in range(np.int64(count)):
-        border, coming = chosen[place], chosen[min(place + _AHEAD, np.int64(count) - 1)]
+        border, coming = chosen[place], chosen[min(place + _AHEAD, int(count) - 1)]
         prefetch(objects, borders[coming, FIRST])
         prefetch(objects, borders[coming, SECOND])
         a, b = borders[border, FIRST], borders[border, SECOND]
