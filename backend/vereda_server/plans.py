@@ -48,6 +48,8 @@ class SamplesSource(Frozen):
     revisions: dict[int, int]
     """Each set's revision when the snapshot was taken."""
     class_names: dict[int, str] = Field(default_factory=dict)
+    all_training: bool = False
+    """Whether it stands for every training set, so that a further one makes it stale."""
 
     def open(self, files: ProjectFiles) -> Samples:
         return Samples.load(files.store().path(self.key, "samples"))
@@ -114,7 +116,7 @@ class Plan(Frozen):
 
     @property
     def class_names(self) -> dict[int, str]:
-        """What its samples' classes were called, by id. A map matches test samples by name."""
+        """What its samples' classes were mapped as, by id. A map matches test samples by name."""
         snapshots = (one for one in self.sources.values() if isinstance(one, SamplesSource))
         return {class_id: name for one in snapshots for class_id, name in one.class_names.items()}
 

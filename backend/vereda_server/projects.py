@@ -23,6 +23,12 @@ def begin_change(session: Session, project_id: int) -> int:
     return session.scalars(raised.returning(Project.revision)).one()
 
 
+def begin_legend_change(session: Session, project_id: int) -> None:
+    """Results keep their own legend, so a change to the project's makes them stale."""
+    change = begin_change(session, project_id)
+    session.execute(update(SampleSet).filter_by(project_id=project_id).values(revision=change))
+
+
 class ProjectLegend:
     """A project's classes, both as rows and as the core's legend."""
 

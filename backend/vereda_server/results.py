@@ -43,14 +43,19 @@ class Result(Outgoing):
 
 
 def show_results(access: Access, rows: Sequence[models.Result]) -> list[Result]:
-    sets = access.session.scalars(access.all(models.SampleSet)) if rows else ()
+    sets = access.session.scalars(access.all(models.SampleSet)).all() if rows else ()
     current = {(str(one.id), one.revision) for one in sets}
+    training = {str(one.id) for one in sets if one.purpose == "training" and one.revision}
     shown = []
     for row in rows:
         sources = row.plan["sources"].values()
         used = {pair for source in sources for pair in source.get("revisions", {}).items()}
+        missed = any(
+            source.get("all_training") and training - source["revisions"].keys()
+            for source in sources
+        )
         derived = {
-            "stale": not used <= current,
+            "stale": missed or not used <= current,
             "layer": result_layer(row),
             "recipe": row.plan["recipe"],
             "scene_ids": sorted({source["scene_id"] for source in sources if "scene_id" in source}),

@@ -113,6 +113,50 @@ def test_a_result_keeps_its_samples_and_knows_when_they_change(stocked):
     assert stocked.classify()["key"] != made["key"]
 
 
+def test_a_further_training_set_makes_stale_only_maps_that_would_use_it(stocked, landscape_files):
+    of_all = stocked.classify()
+    of_one = stocked.classify(sample_set_id=stocked.items("sample-sets")[0]["id"])
+
+    def stale():
+        return [stocked.get(f"results/{made['id']}")["stale"] for made in (of_all, of_one)]
+
+    further = stocked.post("sample-sets", {"name": "Second trip"})
+    assert stale() == [False, False]
+    stocked.add_samples(landscape_files.test, set_id=further["id"])
+    assert stale() == [True, False]
+
+
+def test_deleting_a_map_class_makes_the_maps_of_its_sub_classes_stale(stocked):
+    child = stocked.items("classes")[0]
+    parent, unused = (stocked.post("classes", {"name": name}) for name in ("Group", "Unused"))
+    stocked.patch(f"classes/{child['id']}", {"parent_id": parent["id"]})
+    made = stocked.classify()
+    stocked.delete(f"classes/{unused['id']}")
+    assert not stocked.get(f"results/{made['id']}")["stale"]
+    stocked.delete(f"classes/{parent['id']}")
+    assert stocked.get(f"results/{made['id']}")["stale"]
+
+
+def test_regrouping_classes_leaves_the_accuracy_of_an_earlier_map_alone(stocked, landscape_files):
+    tests = stocked.post("sample-sets", {"name": "Test", "purpose": "test"})
+    stocked.add_samples(landscape_files.test, set_id=tests["id"])
+    made = stocked.classify()
+
+    def matrix():
+        return stocked.job(f"results/{made['id']}/assessments")["results"][0]["table"]["matrix"]
+
+    before = matrix()
+    first, second, *_ = stocked.items("classes")
+    stocked.patch(f"classes/{second['id']}", {"parent_id": first["id"]})
+    assert matrix() == before
+
+    made = stocked.classify()
+    grouped = matrix()
+    assert len(grouped) == len(before) - 1
+    stocked.patch(f"classes/{second['id']}", {"parent_id": None})
+    assert matrix() == grouped
+
+
 def test_a_result_can_feed_another_recipe(stocked):
     step = {
         "id": "two",

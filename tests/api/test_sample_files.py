@@ -1,6 +1,7 @@
 import pytest
 
 from vereda.formats.vectors import read_samples
+from vereda_worker.handlers import samples as handlers
 
 TABLE = "Field trip\nE;N;Uso\n500100;9600000,5;Água\n500200;9600000;mata\n500300;9600000;nuvem\n"
 
@@ -12,6 +13,22 @@ def written(path, text):
 
 def legend_of(project):
     return {entry["name"]: entry["code"] for entry in project.items("classes")}
+
+
+def test_two_jobs_that_read_one_upload_at_once_import_it_once(
+    project, landscape_files, monkeypatch
+):
+    imports = f"sample-sets/{project.items('sample-sets')[0]['id']}/imports"
+    body, quicker = {"upload_ids": project.upload(landscape_files.training)}, []
+
+    def overtaken(*args, **options):
+        monkeypatch.undo()
+        quicker.append(project.job(imports, body))
+        return handlers.read_features(*args, **options)
+
+    monkeypatch.setattr(handlers, "read_features", overtaken)
+    assert "already imported" in project.job(imports, body, state="failed")["error"]
+    assert project.get("samples")["total"] == quicker[0]["outcome"]["imported"]
 
 
 def test_a_table_is_previewed_mapped_and_imported(project, tmp_path):

@@ -69,6 +69,12 @@ def test_a_recipe_gives_the_same_map(class_map, landscape_files, tmp_path):
     assert cover["classes"][0]["pixels"] == (codes == 1).sum()
 
 
+def test_two_outputs_cannot_share_a_file(landscape_files, tmp_path):
+    inputs = [landscape_files.image, "--samples", landscape_files.training]
+    outputs = ["-o", tmp_path / "map.tif", "--save-recipe", tmp_path / "map.tif"]
+    assert "Two outputs" in vereda("classify", *inputs, *outputs, status=2).stderr
+
+
 def test_operations_are_listed_with_their_parameters():
     listed = {found["name"]: found for found in json.loads(vereda("operations", "--json").stdout)}
     assert listed["forest"]["parameters"]["properties"]["trees"]["default"] == 100

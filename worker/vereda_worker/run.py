@@ -22,6 +22,7 @@ from vereda_server.site import Site
 
 logger = logging.getLogger(__name__)
 _HEARTBEAT_S = 0.4  # also how soon progress shows, and a cancellation is noticed
+_UPLOAD_GONE = "The upload was already imported, or has expired."
 
 
 class Superseded(Exception):
@@ -82,7 +83,9 @@ class Run:
         with self.site.session.begin() as session:
             self._write(session, state="succeeded", progress=1, message="")
             yield session
-            session.execute(delete(Upload).where(Upload.id.in_(spent_uploads)))
+            spent = delete(Upload).where(Upload.id.in_(spent_uploads)).returning(Upload.id)
+            if set(session.scalars(spent)) != set(spent_uploads):  # another job was quicker
+                raise UnreadableFile(_UPLOAD_GONE)
             ended = update(Job).where(Job.id == self.job.id)
             session.execute(ended.values(outcome=self.outcome or None, finished_at=now()))
         for upload_id in spent_uploads:
@@ -99,7 +102,7 @@ class Run:
             query = in_project(Upload, self.job.project_id).where(Upload.id.in_(upload_ids))
             names = {upload.id: upload.filename for upload in session.scalars(query)}
         if names.keys() != set(upload_ids):
-            raise UnreadableFile("The upload was already imported, or has expired.")
+            raise UnreadableFile(_UPLOAD_GONE)
         with self.scratch() as folder:
             for upload_id, name in names.items():
                 (folder / name).hardlink_to(self.files.upload(upload_id))

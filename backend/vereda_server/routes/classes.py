@@ -10,9 +10,9 @@ from vereda_server.access import Access, Editing, Seeing
 from vereda_server.database.types import now
 from vereda_server.errors import Conflict
 from vereda_server.fields import Id, Incoming, Name, Outgoing
-from vereda_server.models import LegendEntry, Sample, SampleSet
+from vereda_server.models import LegendEntry, Sample
 from vereda_server.paging import Page, Paging
-from vereda_server.projects import ProjectLegend, begin_change
+from vereda_server.projects import ProjectLegend, begin_change, begin_legend_change
 from vereda_server.samples.queries import sample_counts
 
 router = APIRouter(prefix="/projects/{project_id}/classes", tags=["Legend"])
@@ -57,11 +57,7 @@ def create_class(body: ClassCreate, access: Editing) -> LegendClass:
 
 @router.patch("/{class_id}")
 def change_class(class_id: Id, body: ClassChange, access: Editing) -> LegendClass:
-    change = begin_change(access.session, access.project.id)
-    # Results keep their own legend, so a change to this one makes them stale.
-    access.session.execute(
-        update(SampleSet).filter_by(project_id=access.project.id).values(revision=change)
-    )
+    begin_legend_change(access.session, access.project.id)
     classes = ProjectLegend(access.session, access.project.id)
     return _apply(access, classes, access.get(LegendEntry, class_id), body)
 
@@ -75,7 +71,9 @@ def delete_class(class_id: Id, access: Editing) -> None:
         raise Conflict(
             f"{row.name} has {counted(count, 'sample')}. Delete them or change their class first."
         )
-    access.session.execute(update(LegendEntry).filter_by(parent_id=row.id).values(parent_id=None))
+    freed = update(LegendEntry).filter_by(parent_id=row.id).values(parent_id=None)
+    if access.session.scalars(freed.returning(LegendEntry.id)).all():
+        begin_legend_change(access.session, access.project.id)
     row.deleted_at = now()
     access.session.commit()
 

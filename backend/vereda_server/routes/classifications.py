@@ -19,7 +19,7 @@ from vereda_server.jobs.schemas import Job, start
 from vereda_server.models import Result, Sample, SampleSet
 from vereda_server.plans import Plan
 from vereda_server.samples.queries import sample_counts, sets_for
-from vereda_server.samples.snapshots import snapshot
+from vereda_server.samples.snapshots import snapshot, training_snapshot
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Classification"])
 
@@ -84,11 +84,9 @@ def classification_plan(access: Access, body: Classification, outputs: tuple[str
         outputs,
         body.layer_names(),
     )
-    chosen = body.sample_set_id
-    sets = [access.get(SampleSet, chosen)] if chosen else sets_for(access, "training")
     inputs = {
         **body.images(access),
-        "samples": snapshot(access, sets),
+        "samples": training_snapshot(access, body.sample_set_id),
     }
     if body.area is not None:
         inputs["area"] = freeze(access, Binding(geometry=body.area))

@@ -17,8 +17,7 @@ from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
 from vereda_server.models import Result, SampleSet
 from vereda_server.plans import Plan, Source
-from vereda_server.samples.queries import sets_for
-from vereda_server.samples.snapshots import snapshot
+from vereda_server.samples.snapshots import snapshot, training_snapshot
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Comparison"])
 
@@ -44,9 +43,7 @@ class ComparisonRequest(Incoming):
 @router.post("/comparisons", status_code=202)
 def compare(body: ComparisonRequest, access: Editing) -> Job:
     """Rate every method on every feature set. The job's result is one table."""
-    chosen = body.sample_set_id
-    sets = [access.get(SampleSet, chosen)] if chosen else sets_for(access, "training")
-    inputs: dict[str, Source | Plan] = {"samples": snapshot(access, sets)}
+    inputs: dict[str, Source | Plan] = {"samples": training_snapshot(access, body.sample_set_id)}
     if body.test_set_id is not None:
         inputs["reference"] = snapshot(access, [access.get(SampleSet, body.test_set_id)])
     steps, images = list[Step](), []

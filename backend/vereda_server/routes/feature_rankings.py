@@ -10,9 +10,7 @@ from vereda_server.feature_choice import FeatureChoice
 from vereda_server.fields import Id
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.models import SampleSet
-from vereda_server.samples.queries import sets_for
-from vereda_server.samples.snapshots import snapshot
+from vereda_server.samples.snapshots import training_snapshot
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Classification"])
 
@@ -27,8 +25,7 @@ def rank_features(body: RankingRequest, access: Editing) -> Job:
     """Judge the bands, features and layers that a classification would use. Makes a table."""
     steps, stacked = body.feature_set().steps("scene", body.layer_names())
     ranking = Step(id="ranking", op=body.op, inputs={"image": stacked, "samples": "samples"})
-    chosen = body.sample_set_id
-    sets = [access.get(SampleSet, chosen)] if chosen else sets_for(access, "training")
+    samples = training_snapshot(access, body.sample_set_id)
     recipe = Recipe(steps=(*steps, ranking), outputs=(ranking.id,))
-    plan = make_plan(recipe, body.images(access) | {"samples": snapshot(access, sets)})
+    plan = make_plan(recipe, body.images(access) | {"samples": samples})
     return start(access, RunPlan(plan=plan), ranking.operation.title)

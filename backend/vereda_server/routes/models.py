@@ -17,10 +17,9 @@ from vereda_server.fields import Geometry, Id, Name
 from vereda_server.jobs.model_requests import ImportModel
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.models import Result, SampleSet
+from vereda_server.models import Result
 from vereda_server.plans import Plan
-from vereda_server.samples.queries import sets_for
-from vereda_server.samples.snapshots import snapshot
+from vereda_server.samples.snapshots import training_snapshot
 from vereda_server.uploads import whole_uploads
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Models"])
@@ -49,9 +48,8 @@ def train_model(body: ModelTraining, access: Editing) -> Job:
     others = {f"other{n}": freeze(access, image) for n, image in enumerate(body.other_images, 1)}
     features, layers = body.feature_set(), body.layer_names()
     recipe = training_recipe(body.method, body.params, features, layers, list(others))
-    chosen = body.sample_set_id
-    sets = [access.get(SampleSet, chosen)] if chosen else sets_for(access, "training")
-    plan = make_plan(recipe, {**body.images(access), **others, "samples": snapshot(access, sets)})
+    samples = training_snapshot(access, body.sample_set_id)
+    plan = make_plan(recipe, {**body.images(access), **others, "samples": samples})
     return start(access, RunPlan(plan=plan), body.name or find_operation(body.method).title)
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 import shapely
 from pydantic import ValidationError
-from sqlalchemy import insert, update
+from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from vereda.engine import Legend, Samples
 from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput, explain
 from vereda_server.models import LegendEntry, Sample, SampleSet
-from vereda_server.projects import ProjectLegend, begin_change
+from vereda_server.projects import ProjectLegend, begin_change, begin_legend_change
 from vereda_server.samples.editing import located
 
 _ROWS_PER_STATEMENT = 5000
@@ -43,9 +43,7 @@ def add_samples(session: Session, into: SampleSet, samples: Samples, author_id: 
 
 def merge_legend(session: Session, project_id: int, incoming: Legend) -> None:
     """Add new classes. One of the same name, or still named by its code, takes the new entry."""
-    change = begin_change(session, project_id)
-    # Results keep their own legend, so a change to this one makes them stale.
-    session.execute(update(SampleSet).filter_by(project_id=project_id).values(revision=change))
+    begin_legend_change(session, project_id)
     classes = ProjectLegend(session, project_id)
     rows: dict[int, LegendEntry] = {}
     for row in sorted(classes.by_id.values(), key=lambda row: row.name == str(row.code)):

@@ -17,6 +17,7 @@ from vereda_server.access import Access
 from vereda_server.models import Sample, SampleSet
 from vereda_server.plans import SamplesSource
 from vereda_server.projects import ProjectLegend
+from vereda_server.samples.queries import sets_for
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def load_samples(access: Access, sets: Sequence[SampleSet]) -> Samples:
 def snapshot(
     access: Access, sets: Sequence[SampleSet], names: Mapping[int, str] | None = None
 ) -> SamplesSource:
-    """`names` gives classes, by id, the names that they had when a map was made."""
+    """`names` gives classes, by id, the names under which a map shows them."""
     # Read before the samples, so that an edit in between makes the result stale, not wrong.
     revisions = {one.id: one.revision for one in sets}
     (arrays, class_names), content = _arrays(access, sets, names or {}), hashlib.sha256()
@@ -50,6 +51,14 @@ def snapshot(
     key = content.hexdigest()[:40]
     access.files.store().put(key, arrays)
     return SamplesSource(key=key, revisions=revisions, class_names=class_names)
+
+
+def training_snapshot(access: Access, set_id: int | None) -> SamplesSource:
+    """One set or, by default, every training set."""
+    if set_id is not None:
+        return snapshot(access, [access.get(SampleSet, set_id)])
+    taken = snapshot(access, sets_for(access, "training"))
+    return taken.model_copy(update={"all_training": True})
 
 
 def _arrays(
@@ -64,14 +73,21 @@ def _arrays(
     legend = ProjectLegend(access.session, access.project.id)
     ids, class_ids, binary = copy.rows.T
     used, position = np.unique(class_ids.astype(np.int64), return_inverse=True)
-    codes = np.array([legend.by_id[class_id].code for class_id in used.tolist()], np.int64)
-    named = {class_id: names.get(class_id, row.name) for class_id, row in legend.by_id.items()}
-    by_code = legend.ids
-    entries = (c.model_copy(update={"name": named[by_code[c.code]]}) for c in legend.legend.classes)
-    arrays = packed(
-        binary.tolist(), codes[position], ids.astype(np.int64), Legend.of(entries), WGS84
-    )
-    return arrays, named
+    rows = legend.by_id
+    mapped_as = {
+        class_id: names.get(class_id) or names.get(top := row.parent_id or class_id, rows[top].name)
+        for class_id, row in rows.items()
+    }
+    classes, code_of = legend.legend, {class_id: row.code for class_id, row in rows.items()}
+    if names:  # one class for each that the map had, whatever was renamed or regrouped since
+        merged = {mapped_as[class_id]: code_of[class_id] for class_id in sorted(rows, reverse=True)}
+        code_of = {class_id: merged[name] for class_id, name in mapped_as.items()}
+        classes = Legend.of(
+            classes[code].model_copy(update={"name": name, "parent": None})
+            for name, code in merged.items()
+        )
+    codes = np.array([code_of[class_id] for class_id in used.tolist()], np.int64)
+    return packed(binary.tolist(), codes[position], ids.astype(np.int64), classes, WGS84), mapped_as
 
 
 def _caught_up(access: Access, sets: Sequence[SampleSet], earlier: _Copy | None) -> _Copy:

@@ -41,7 +41,11 @@ def assess(
 
 def in_map_legend(samples: Samples, legend: Legend) -> tuple[Samples, list[str]]:
     """Recode samples to a map's classes: by name, or by code where a side has no names."""
-    own_codes = samples.legend.map_codes(samples.codes)
+    # A class that the map shows stays itself, even if it has since been made a sub-class.
+    shown = legend.of_map()
+    apart = [entry.code for entry in samples.legend.classes if shown.find(entry.name)]
+    folded = samples.legend.map_codes(samples.codes)
+    own_codes = np.where(np.isin(samples.codes, apart), samples.codes, folded)
     present = [samples.legend[code] for code in np.unique(own_codes)]
     map_named = any(entry.name != str(entry.code) for entry in legend.classes)
     labels: dict[int, int | str] = {

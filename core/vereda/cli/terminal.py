@@ -44,7 +44,11 @@ def print_rows(rows: Sequence[Sequence["Cell"]]) -> None:
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
+    written: set[Path] = set()
     for output in outputs:
+        if output.resolve() in written:
+            raise VeredaError(f"Two outputs would be written to {output}. Give one another name.")
+        written.add(output.resolve())
         if output.is_dir():
             raise VeredaError(f"{output} is a folder. Give a file name for the output.")
         if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
