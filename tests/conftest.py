@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
-from tests.support import servers
 
+from tests.support import servers
 from vereda.formats.ogr import restrict_drivers
 from vereda.simulate import simulate
 

@@ -9,9 +9,9 @@ from typing import Any
 import httpx2
 import numpy as np
 import shapely
-from tests.support import servers
 
 from benchmarks.case import Case, Job
+from tests.support import servers
 
 _MANY, _FEW = 50_000, 500
 _ROUNDS = 30

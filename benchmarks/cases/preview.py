@@ -11,9 +11,9 @@ from typing import Any
 import httpx2
 import numpy as np
 import shapely
-from tests.support.servers import vereda_server
 
 from benchmarks.case import CORES, Case, Contender, Job
+from tests.support.servers import vereda_server
 from vereda.client import Client
 from vereda.engine.grid import WGS84
 from vereda.formats.images import open_image

@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import numpy as np
-from tests.support.servers import vereda_server
 
 from benchmarks.case import Case, Contender, Job
+from tests.support.servers import vereda_server
 from vereda.client import Client
 from vereda.formats.vectors import read_samples
 

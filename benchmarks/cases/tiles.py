@@ -13,11 +13,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import rasterio.shutil
+
+from benchmarks.case import CORES, Case, Job
 from tests.support import servers
 from tests.support.programs import eventually, free_port
 from tests.support.tiles import tile_position
-
-from benchmarks.case import CORES, Case, Job
 from vereda.client import Client
 from vereda.formats.images import open_image
 

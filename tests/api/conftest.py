@@ -1,8 +1,8 @@
 """The API in this process, on both databases. Jobs run as they are sent, with no broker."""
 
 import pytest
-from tests.support.api import Caller
 
+from tests.support.api import Caller
 from vereda_server.app import create_app
 from vereda_server.database.migrate import migrate
 from vereda_server.settings import Settings

@@ -1,8 +1,8 @@
 import pytest
 from sqlalchemy import select, update
+
 from tests.support.api import Caller
 from tests.support.tiles import middle_tile
-
 from vereda_server import accounts
 from vereda_server.app import create_api
 from vereda_server.database.types import now

@@ -4,12 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
+
 from tests.support import stac
 from tests.support.api import Caller
 from tests.support.data import real_data
 from tests.support.products import landsat_level2, sentinel2_level2
 from tests.support.rasters import write_tiff
-
 from vereda.client.connection import JobFailed, ServerError
 from vereda.engine import Window
 from vereda_server.models import Scene

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import rasterio
 import shapely
+
 from tests.support.tiles import middle_tile, picture, tile_position
 
 

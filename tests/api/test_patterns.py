@@ -1,4 +1,5 @@
 import numpy as np
+
 from tests.support.tiles import middle_tile, picture
 
 

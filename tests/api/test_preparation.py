@@ -1,6 +1,7 @@
 """Preparation over REST, on real products."""
 
 import pytest
+
 from tests.support.data import real_data
 
 

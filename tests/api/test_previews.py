@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import shapely
 from sqlalchemy import update
-from tests.support.tiles import middle_tile, picture
 
+from tests.support.tiles import middle_tile, picture
 from vereda.engine import Samples
 from vereda_server.database.types import now
 from vereda_server.jobs import expiry

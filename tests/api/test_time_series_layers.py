@@ -1,6 +1,6 @@
 import numpy as np
-from tests.support.rasters import image_of
 
+from tests.support.rasters import image_of
 from vereda.engine import Context
 from vereda.features.dated_stack import DatedStack
 from vereda_server.layers.layer import Layer

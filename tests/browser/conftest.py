@@ -1,6 +1,7 @@
 import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
 from tests.browser.driver import ProjectApi, Workspace
 from tests.support.programs import require
 

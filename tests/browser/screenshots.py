@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+
 from tests.browser.driver import JOB_TIMEOUT_MS, Workspace
 from tests.support.programs import require
 from tests.support.servers import vereda_server

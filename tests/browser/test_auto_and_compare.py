@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
-from tests.browser.driver import JOB_TIMEOUT_MS
 
+from tests.browser.driver import JOB_TIMEOUT_MS
 from vereda.simulate import simulate
 
 

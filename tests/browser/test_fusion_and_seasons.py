@@ -1,8 +1,8 @@
 import numpy as np
 from playwright.sync_api import expect
+
 from tests.browser.driver import JOB_TIMEOUT_MS
 from tests.support.rasters import write_tiff
-
 from vereda.formats.images import open_image
 from vereda.fusion.degrade import degraded, scaled
 

@@ -3,6 +3,7 @@
 import numpy as np
 import rasterio
 from playwright.sync_api import expect
+
 from tests.browser.driver import JOB_TIMEOUT_MS
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+
 from tests.browser.driver import JOB_TIMEOUT_MS
 from tests.support import servers, stac
 from tests.support.products import landsat_level2, sentinel2_level2
 from tests.support.rasters import write_tiff
-
 from vereda.engine import Window
 
 

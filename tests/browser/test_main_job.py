@@ -8,6 +8,7 @@ import rasterio
 import shapely
 from playwright.sync_api import expect
 from rasterio.warp import transform_geom
+
 from tests.browser.driver import JOB_TIMEOUT_MS, Workspace
 
 

@@ -3,6 +3,7 @@
 import rasterio
 from affine import Affine
 from playwright.sync_api import expect
+
 from tests.browser.driver import JOB_TIMEOUT_MS
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 import shapely
 from playwright.sync_api import expect
+
 from tests.browser.driver import JOB_TIMEOUT_MS
 
 SLOW = {"timeout": JOB_TIMEOUT_MS}

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 import rasterio
+
 from tests.support.servers import VEREDA
 
 

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 import pytest
+
 from tests.support.examples import all_examples
 from tests.support.rasters import in_blocks
-
 from vereda.engine import Context, Model, Raster, Samples, Table
 from vereda.engine.evaluation import Evaluation
 from vereda.engine.recipe import Recipe, Step

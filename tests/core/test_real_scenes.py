@@ -1,8 +1,8 @@
 """The main job on real imagery, against scikit-learn 1.9.1 run independently on the same pixels."""
 
 import pytest
-from tests.support.data import real_data
 
+from tests.support.data import real_data
 from vereda.assess.held_out import assess
 from vereda.engine.evaluation import Evaluation
 from vereda.formats.images import open_image

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import httpx2
 import pytest
+
 from tests.support import servers
 from tests.support.data import REPOSITORY
-
 from vereda.client import Client
 
 UV = Path(sys.executable).with_name("uv")

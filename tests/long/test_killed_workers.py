@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+
 from tests.support import servers
 from tests.support.programs import eventually
 from tests.support.rasters import write_tiff
-
 from vereda.client import Client
 from vereda.simulate import simulate
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
-from tests.support import servers
 
+from tests.support import servers
 from vereda.client import Client
 from vereda.simulate import simulate
 

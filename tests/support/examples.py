@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
+
 from tests.support.data import REPOSITORY
 from tests.support.rasters import on_ground
-
 from vereda.classify.mlc import MaximumLikelihood
 from vereda.engine import ArrayRaster, Context, Shapes
 from vereda.engine.registry import operations

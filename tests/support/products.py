@@ -1,6 +1,7 @@
 """Small simulated vendor products, laid out as the vendors do."""
 
 import numpy as np
+
 from tests.support.rasters import grid_of, write_tiff
 
 LANDSAT = "LC08_L2SP_224063_20200814_20200919_02_T1"

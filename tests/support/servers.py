@@ -14,6 +14,7 @@ from types import SimpleNamespace
 
 import httpx2
 import psycopg
+
 from tests.support.programs import eventually, free_port, require
 
 VEREDA = [sys.executable, "-m", "vereda"]

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl
 
 import numpy as np
+
 from tests.support.rasters import grid_of, write_tiff
 
 SIDE = 1536

@@ -6,9 +6,9 @@ import httpx2
 import numpy as np
 import pytest
 import rasterio
+
 from tests.support.servers import VEREDA
 from tests.support.tiles import middle_tile, picture
-
 from vereda.client import Client, JobFailed, ServerError
 
 

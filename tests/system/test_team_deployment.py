@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import yaml
+
 from tests.support import servers
 from tests.support.data import REPOSITORY
 from tests.support.programs import eventually, free_port
-
 from vereda.client import Client
 
 COMPOSE = (REPOSITORY / "docker-compose.yml").read_text()

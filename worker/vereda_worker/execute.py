@@ -2,37 +2,17 @@
 
 import errno
 import logging
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, get_type_hints
 
 from sqlalchemy.exc import OperationalError
 
 from vereda.errors import VeredaError
 from vereda_server.problems import DISK_FULL
 from vereda_server.site import Site
-from vereda_worker.handlers.models import import_model
-from vereda_worker.handlers.recipes import run_plan
-from vereda_worker.handlers.samples import import_legend, import_samples, inspect_sample_file
-from vereda_worker.handlers.scenes import import_scene, import_server_files, import_stac_item
+from vereda_worker.registry import handlers
 from vereda_worker.run import Run, Superseded
 
 logger = logging.getLogger(__name__)
-# Each takes the run and its own type of request, and ends with `run.finishing()`.
-_HANDLERS: list[Callable[[Run, Any], None]] = [
-    run_plan,
-    import_model,
-    import_scene,
-    import_server_files,
-    import_stac_item,
-    inspect_sample_file,
-    import_samples,
-    import_legend,
-]
-_BY_KIND = {
-    (request := get_type_hints(handler)["request"]).kind: (request, handler)
-    for handler in _HANDLERS
-}
 
 
 def execute(site: Site, job_id: int, worker: str) -> None:
@@ -41,7 +21,7 @@ def execute(site: Site, job_id: int, worker: str) -> None:
         return
     with suppress(Superseded), run.heartbeat():
         try:
-            request, handler = _BY_KIND[run.job.kind]
+            request, handler = handlers()[run.job.kind]
             handler(run, request.model_validate(run.job.request))
         except (Superseded, OperationalError):
             raise  # without its database the job cannot even fail, and its lease brings it back

@@ -1,5 +1,6 @@
 """What is stored. Everything but accounts belongs to exactly one project."""
 
+from vereda_server.models import procedures, publications, reference, templates  # noqa: F401
 from vereda_server.models.accounts import Credential, User
 from vereda_server.models.base import Base
 from vereda_server.models.imagery import Scene, Upload

@@ -2,17 +2,31 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from vereda.client.archives import Archiving
+from vereda.client.change import ChangeMapping
 from vereda.client.comparisons import ComparisonResult
 from vereda.client.connection import Connection
+from vereda.client.guided import GuidedMapping
+from vereda.client.objects import ObjectMapping
+from vereda.client.recipes import binding
+from vereda.client.reference import ReferenceSampling
 from vereda.client.results import Result
 from vereda.client.samples import SampleSet
 from vereda.client.scenes import Scene, SceneSources
+from vereda.client.team import Teamwork
+from vereda.client.templates import Templates
 
-Input = Scene | Result | SampleSet | Mapping[str, Any]
-"""The last is a GeoJSON geometry. Anything with `__geo_interface__` will do too."""
 
-
-class Project(SceneSources):
+class Project(
+    SceneSources,
+    ObjectMapping,
+    GuidedMapping,
+    Templates,
+    ReferenceSampling,
+    ChangeMapping,
+    Teamwork,
+    Archiving,
+):
     description: str
     role: str
 
@@ -61,8 +75,8 @@ class Project(SceneSources):
         `folds`, `split`, `block_px`, `buffer_px`, `seed` and `name`.
         """
         sets = [
-            {**_binding(scene), **chosen, "name": name}
-            | {"layers": [_binding(layer) for layer in chosen.get("layers", ())]}
+            {**binding(scene), **chosen, "name": name}
+            | {"layers": [binding(layer) for layer in chosen.get("layers", ())]}
             for name, chosen in (feature_sets or {"Bands": {}}).items()
         ]
         body = {
@@ -92,7 +106,7 @@ class Project(SceneSources):
         """Train one model on all these scenes, under the same samples. Options as in `classify`."""
         body = _classification(scenes[0], method, **options)
         del body["area"]
-        return self._results("models", body | {"other_images": [*map(_binding, scenes[1:])]})[0]
+        return self._results("models", body | {"other_images": [*map(binding, scenes[1:])]})[0]
 
     def import_model(self, path: str | Path, name: str | None = None) -> Result:
         """Add a file that a model's `download` wrote."""
@@ -104,18 +118,6 @@ class Project(SceneSources):
         body = _classification(scene, "", **options)
         given = {key: value for key, value in body.items() if value or key == "use_bands"}
         return self._results(f"models/{model.id}/maps", given)[0]
-
-    def run(
-        self,
-        recipe: Mapping[str, Any],
-        inputs: Mapping[str, Input],
-        name: str | None = None,
-        live: bool = False,
-    ) -> dict[str, Result]:
-        """Run any recipe and wait. Returns each output's result."""
-        bindings = {input_name: _binding(given) for input_name, given in inputs.items()}
-        body = {"recipe": recipe, "inputs": bindings, "name": name, "live": live}
-        return {result.step: result for result in self._results("jobs", body)}
 
     def scenes(self) -> list[Scene]:
         return [Scene.at(self._api, found) for found in self._api.items("scenes")]
@@ -148,9 +150,6 @@ class Project(SceneSources):
     def delete(self) -> None:
         self._api.send("DELETE", "")
 
-    def _results(self, path: str, body: dict[str, Any]) -> list[Result]:
-        return [Result.at(self._api, made) for made in self._api.run(path, body)["results"]]
-
 
 def _classification(
     scene: Scene | Result,
@@ -164,25 +163,14 @@ def _classification(
     use_bands: bool = True,
     **params: Any,
 ) -> dict[str, Any]:
-    return _binding(scene) | {
+    return binding(scene) | {
         "method": method,
         "params": params,
         "bands": bands and list(bands),
         "use_bands": use_bands,
         "features": [dict(feature) for feature in features],
-        "layers": [_binding(layer) for layer in layers],
-        "area": None if area is None else _binding(area)["geometry"],
+        "layers": [binding(layer) for layer in layers],
+        "area": None if area is None else binding(area)["geometry"],
         "sample_set_id": samples.id if samples else None,
         "name": name,
     }
-
-
-def _binding(given: Input) -> dict[str, Any]:
-    match given:
-        case Scene():
-            return {"scene_id": given.id}
-        case Result():
-            return {"result_id": given.id}
-        case SampleSet():
-            return {"sample_set_id": given.id}
-    return {"geometry": getattr(given, "__geo_interface__", given)}

@@ -32,7 +32,9 @@ class _Batch:
     def gyrate(self) -> Array:
         work = self._work
         sums = loops.gyration(work.stride, work.cells, self._starts, self._centres, self.sizes)
-        return np.where(self._counts == 1, self.sizes[:, 0] / 2, np.asarray(sums) / self._counts)
+        return np.asarray(
+            np.where(self._counts == 1, self.sizes[:, 0] / 2, np.asarray(sums) / self._counts)
+        )
 
     def para(self) -> Array:
         return np.asarray(self._perimeter_m / self.area())

@@ -3,7 +3,7 @@ import type { Readable } from "openapi-typescript-helpers";
 import type { components } from "./schema.gen";
 
 // As the client returns them: it widens tuples to arrays.
-type Schemas = Readable<components["schemas"]>;
+export type Schemas = Readable<components["schemas"]>;
 
 export type AccuracyTable = Schemas["Accuracy"];
 export type AreasTable = Schemas["Areas"];

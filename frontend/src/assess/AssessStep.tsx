@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Paper, Select, Stack, Table, Text } from "@mantine/core";
 import { useState } from "react";
 import type { AccuracyTable } from "../api/types";
+import { ChangeSection } from "../change/ChangeSection";
 import { MapPicker, NeedsMap } from "../classify/MapList";
 import { useClassMap } from "../classify/results";
 import { setOptions, useSets } from "../samples/sets";
@@ -51,6 +52,7 @@ export function AssessStep() {
           <Hint>For a sterner test, add a set of test samples in the Samples step.</Hint>
         )}
       </Stack>
+      <ChangeSection />
     </>
   );
 }

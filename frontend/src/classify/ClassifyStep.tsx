@@ -7,9 +7,12 @@ import { ImagePicker } from "../derived/ImagePicker";
 import { useClassifiedImage } from "../derived/sources";
 import type { Schema } from "../forms/fields";
 import { ParameterForm } from "../forms/ParameterForm";
+import { GuidedSection } from "../guided/GuidedSection";
 import { ModelLibrary } from "../models/ModelLibrary";
 import { TuneSwitch, withoutTune } from "../models/TuneSwitch";
+import { ObjectsSection } from "../objects/ObjectsSection";
 import { setOptions, useTrainingSet, useTrainingSets } from "../samples/sets";
+import { TemplatesSection } from "../templates/TemplatesSection";
 import { Disclosure } from "../ui/Disclosure";
 import { Hint, Section } from "../ui/Section";
 import { pickTool } from "../workspace/frame";
@@ -53,6 +56,9 @@ export function ClassifyStep() {
       <RecipeSection />
       <MapList />
       <CleanUp />
+      <ObjectsSection />
+      <GuidedSection />
+      <TemplatesSection />
       <ModelLibrary />
     </>
   );

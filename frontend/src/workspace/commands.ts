@@ -1,11 +1,16 @@
+import { changeCommands } from "../change/rows";
+import { guidedCommands } from "../guided/rows";
 import { zoomToScene } from "../imagery/scenes";
 import { cancelShape } from "../map/draw";
 import { currentMap } from "../map/view";
+import { objectsCommands } from "../objects/rows";
 import { previewCommands } from "../preview/commands";
+import { referenceCommands } from "../reference/rows";
 import { deleteSelection, pickClassAt, select, undo } from "../samples/actions";
 import { selectAllInView } from "../samples/selecting";
 import { sampleQueue } from "../samples/store";
 import { toggleArrangement } from "../side-by-side/pictures";
+import { templatesCommands } from "../templates/rows";
 import { askWhere, type Command, pickTool, useFrame } from "./frame";
 import { tools } from "./tools";
 
@@ -62,4 +67,9 @@ export const commands: Command[] = [
     help: "List the keys",
     run: () => useFrame.setState({ helpOpen: true }),
   },
+  ...objectsCommands,
+  ...guidedCommands,
+  ...templatesCommands,
+  ...referenceCommands,
+  ...changeCommands,
 ];

@@ -1,4 +1,5 @@
 import { useParam } from "../app/address";
+import { changeLayers } from "../change/rows";
 import { AreaLayer } from "../classify/area";
 import { ClassMapLayer } from "../classify/ClassMapLayer";
 import { useClassMap } from "../classify/results";
@@ -8,15 +9,19 @@ import { DerivedLayer } from "../derived/DerivedLayer";
 import { useShownResult } from "../derived/results";
 import { ResampledLayer } from "../fusion/ResampledLayer";
 import { useShownFusion } from "../fusion/shown";
+import { guidedLayers } from "../guided/rows";
 import { SceneLayer } from "../imagery/SceneLayer";
 import { useScene } from "../imagery/scenes";
 import { BaseMapControls, BaseMapLayer } from "../map/BaseMap";
+import { objectsLayers } from "../objects/rows";
 import { DoubtLayer, PreviewLayer, UncertaintyLayer } from "../preview/layers";
 import { useIsLive } from "../preview/live";
 import { useLive } from "../preview/switches";
+import { referenceLayers } from "../reference/rows";
 import { SampleLayer } from "../samples/SampleLayer";
 import { useSides } from "../side-by-side/pictures";
 import { AgainstLayer, PictureLayer } from "../side-by-side/SideBySide";
+import { templatesLayers } from "../templates/rows";
 import type { MapLayer } from "./frame";
 
 /** The map's layers, topmost first. */
@@ -27,8 +32,13 @@ export const layers: MapLayer[] = [
     Layer: AreaLayer,
     usePresent: () => !!useClassifySettings().area,
   },
+  ...referenceLayers,
   { id: "doubts", title: "Samples to check", Layer: DoubtLayer, usePresent: useIsLive },
   { id: "samples", title: "Samples", Layer: SampleLayer },
+  ...objectsLayers,
+  ...guidedLayers,
+  ...changeLayers,
+  ...templatesLayers,
   {
     id: "picture",
     title: "Left of the swipe",

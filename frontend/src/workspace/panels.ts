@@ -10,14 +10,19 @@ import {
   Table2,
 } from "lucide-react";
 import { MatrixPanel } from "../assess/MatrixPanel";
+import { changePanels } from "../change/rows";
 import { LegendPanel } from "../classify/LegendPanel";
 import { ComparisonPanel } from "../compare/ComparisonPanel";
 import { TablePanel } from "../derived/TablePanel";
 import { RankingPanel } from "../features/RankingPanel";
+import { guidedPanels } from "../guided/rows";
 import { PixelPanel } from "../imagery/PixelPanel";
 import { ModelPanel } from "../models/ModelPanel";
+import { objectsPanels } from "../objects/rows";
+import { referencePanels } from "../reference/rows";
 import { SampleTable } from "../review/SampleTable";
 import { SignaturePanel } from "../review/SignaturePanel";
+import { templatesPanels } from "../templates/rows";
 import type { Panel } from "./frame";
 
 /** The inspector's panels, on the right. */
@@ -37,4 +42,9 @@ export const panels: Panel[] = [
   { id: "matrix", title: "Error matrix", icon: Grid3x3, Body: MatrixPanel, wide: true },
   { id: "comparison", title: "Comparison", icon: Scale, Body: ComparisonPanel, wide: true },
   { id: "table", title: "Table", icon: Table2, Body: TablePanel, wide: true },
+  ...objectsPanels,
+  ...guidedPanels,
+  ...templatesPanels,
+  ...referencePanels,
+  ...changePanels,
 ];

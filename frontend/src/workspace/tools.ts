@@ -9,11 +9,16 @@ import {
   SquareDashedMousePointer,
   WandSparkles,
 } from "lucide-react";
+import { changeTools } from "../change/rows";
 import { drawArea } from "../classify/area";
 import { drawInput } from "../derived/drawing";
+import { guidedTools } from "../guided/rows";
+import { objectsTools } from "../objects/rows";
+import { referenceTools } from "../reference/rows";
 import { cutHoles, drawFreehand, drawSamples } from "../samples/drawing";
 import { GrowOptions, growSamples } from "../samples/growing";
 import { selectSamples } from "../samples/selecting";
+import { templatesTools } from "../templates/rows";
 import type { Tool } from "./frame";
 
 /** What the pointer can do on the map. A tool's key becomes a command. */
@@ -102,4 +107,9 @@ export const tools: Tool[] = [
     hint: "Click along the line, then the last point again.",
     start: drawInput("Line"),
   },
+  ...objectsTools,
+  ...guidedTools,
+  ...templatesTools,
+  ...referenceTools,
+  ...changeTools,
 ];

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from shapely import box
-from tests.support.rasters import image_of, samples_of
 
+from tests.support.rasters import image_of, samples_of
 from vereda.assess.cross_validation import CrossValidate
 from vereda.assess.folds import grouped_folds
 from vereda.assess.held_out import assess

@@ -4,8 +4,8 @@ from affine import Affine
 from pyproj import Geod
 from rasterio.crs import CRS
 from shapely import Point, box
-from tests.support.rasters import map_of, samples_of
 
+from tests.support.rasters import map_of, samples_of
 from vereda.assess.areas import class_areas
 from vereda.assess.held_out import assess
 from vereda.engine import Grid, Legend

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from tests.support.rasters import on_ground
 
+from tests.support.rasters import on_ground
 from vereda.assess.sample_check import CheckSamples
 from vereda.assess.sample_statistics import sample_statistics
 from vereda.assess.scatter import Scatter

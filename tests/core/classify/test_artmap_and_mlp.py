@@ -3,8 +3,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from scipy.special import expit
-from tests.support.training import blobs, columns, fitted, training_of
 
+from tests.support.training import blobs, columns, fitted, training_of
 from vereda.classify.artmap import FuzzyArtmap
 from vereda.classify.kernels.perceptron import learn
 from vereda.classify.mlp import Perceptron, validation_rows, weight_count

@@ -3,8 +3,8 @@ import pytest
 import rasterio.features
 from scipy import ndimage
 from scipy.stats import binom
-from tests.support.rasters import image_of, in_blocks, map_of
 
+from tests.support.rasters import image_of, in_blocks, map_of
 from vereda.classify.kernels import sieve as sieving
 from vereda.classify.majority import majority_filter
 from vereda.classify.mapping_unit import MinimumMappingUnit, sieve

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans, kmeans_plusplus
-from tests.support.rasters import image_of
 
+from tests.support.rasters import image_of
 from vereda.classify import cluster
 from vereda.classify.cluster import Cluster
 from vereda.engine import Context

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 import shapely
-from tests.support.rasters import image_of
 
+from tests.support.rasters import image_of
 from vereda.classify.grow import grow_region, similar_pixels
 from vereda.engine import Shapes
 from vereda.engine.footprints import Footprints

@@ -5,8 +5,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from tests.support.training import blobs, columns, fitted, training_of
 
+from tests.support.training import blobs, columns, fitted, training_of
 from vereda.classify.knn import NearestNeighbours
 from vereda.classify.svm import SupportVectorMachine
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 from shapely import box
-from tests.support.rasters import image_of, samples_of
 
+from tests.support.rasters import image_of, samples_of
 from vereda.classify.apply import classify
 from vereda.classify.mlc import Gaussians, MaximumLikelihood
 from vereda.engine import Context

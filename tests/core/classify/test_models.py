@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import chi2, multivariate_normal
+
 from tests.support.rasters import image_of
 from tests.support.training import blobs, columns, fitted, training_of
-
 from vereda.classify.apply import classify
 from vereda.classify.classifier import predictor_of
 from vereda.classify.details import describe

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from shapely import Point, box
 from sklearn.ensemble import RandomForestClassifier
-from tests.support.rasters import image_of, samples_of
 
+from tests.support.rasters import image_of, samples_of
 from vereda.classify.apply import classify
 from vereda.classify.forest import RandomForest
 from vereda.engine import Band, Context, Legend, LegendClass, Model

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
-from tests.support.training import blobs, columns, fitted, training_of
 
+from tests.support.training import blobs, columns, fitted, training_of
 from vereda.classify.kernels.growth import collapse_costs
 from vereda.classify.tree import ClassificationTree, leaves_at
 from vereda.engine import Context

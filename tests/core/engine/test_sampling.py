@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rasterio.features import rasterize
 from shapely import Point, box
-from tests.support.rasters import grid_of, image_of, samples_of
 
+from tests.support.rasters import grid_of, image_of, samples_of
 from vereda.engine import Context, Shapes
 from vereda.engine.footprints import Footprints
 from vereda.engine.grid import WGS84

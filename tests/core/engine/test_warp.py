@@ -3,8 +3,8 @@ import pytest
 from affine import Affine
 from rasterio.crs import CRS
 from rasterio.warp import Resampling, reproject
-from tests.support.rasters import image_of, in_blocks, map_of
 
+from tests.support.rasters import image_of, in_blocks, map_of
 from vereda.engine import Grid, Window
 from vereda.engine.warp import warp
 

@@ -1,5 +1,4 @@
 from tests.support.examples import Example
-
 from vereda.engine import ArrayRaster, Context
 from vereda.features.dated_stack import DatedStack
 

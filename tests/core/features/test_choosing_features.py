@@ -8,8 +8,8 @@ import PIL.Image
 import pytest
 import shapely
 from scipy import ndimage
-from tests.support.rasters import image_of, samples_of
 
+from tests.support.rasters import image_of, samples_of
 from vereda.engine import Context, Legend, LegendClass
 from vereda.engine.evaluation import Evaluation
 from vereda.engine.recipe import Recipe

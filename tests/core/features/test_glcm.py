@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 from skimage.feature import graycomatrix, graycoprops
-from tests.support.rasters import image_of, in_blocks
 
+from tests.support.rasters import image_of, in_blocks
 from vereda.engine import Band, Context
 from vereda.features.cooccurrence import MEASURES
 from vereda.features.glcm import Glcm

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 from scipy import ndimage
-from tests.support.rasters import image_of
 
+from tests.support.rasters import image_of
 from vereda.classify.apply import classify
 from vereda.classify.forest import RandomForest
 from vereda.classify.smooth_edges import gaussian_taps

@@ -9,9 +9,9 @@ from rasterio.crs import CRS
 from scipy import ndimage
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import pdist
+
 from tests.support.data import real_data
 from tests.support.rasters import UTM, grid_of, image_of, map_of
-
 from vereda.engine import Context, Grid
 from vereda.errors import LimitExceeded, UnsuitableInput
 from vereda.features import _patchwork, patches

@@ -5,8 +5,8 @@ import pytest
 import shapely
 from scipy import ndimage
 from sklearn.decomposition import PCA
-from tests.support.rasters import image_of, samples_of
 
+from tests.support.rasters import image_of, samples_of
 from vereda.engine import Acquisition, Band, Context
 from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.features.band_math import BandMath

@@ -3,8 +3,8 @@ from datetime import date
 import numpy as np
 import pytest
 from pydantic import ValidationError
-from tests.support.rasters import image_of
 
+from tests.support.rasters import image_of
 from vereda.engine import Acquisition, Band, Context
 from vereda.errors import UnsuitableInput
 from vereda.features.dated_stack import DatedStack, SelectDates

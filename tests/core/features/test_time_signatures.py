@@ -8,9 +8,9 @@ import rasterio
 import rasterio.warp
 import shapely
 from rasterio.features import geometry_mask
+
 from tests.support.data import real_data
 from tests.support.rasters import image_of, samples_of
-
 from vereda.engine import Context, Samples
 from vereda.engine.grid import WGS84
 from vereda.features.dated_stack import DatedStack

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import shapely
 from scipy.optimize import nnls
-from tests.support.rasters import image_of, samples_of
 
+from tests.support.rasters import image_of, samples_of
 from vereda.engine import Context
 from vereda.errors import UnsuitableInput
 from vereda.features.unmix import Mixture, Unmix

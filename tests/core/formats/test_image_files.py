@@ -8,9 +8,9 @@ import pytest
 import rasterio
 from affine import Affine
 from rasterio.control import GroundControlPoint
+
 from tests.support.data import real_data
 from tests.support.rasters import UTM, grid_of, write_tiff
-
 from vereda.errors import UnreadableFile, UnsuitableInput
 from vereda.formats.companions import with_companions
 from vereda.formats.hints import date_in, role_in

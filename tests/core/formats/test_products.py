@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
+
 from tests.support.data import real_data
 from tests.support.products import (
     LANDSAT,
@@ -15,7 +16,6 @@ from tests.support.products import (
     write_mtl,
 )
 from tests.support.rasters import write_tiff
-
 from vereda.errors import UnreadableFile
 from vereda.formats.geotiff import write_geotiff
 from vereda.formats.images import open_image, open_stored

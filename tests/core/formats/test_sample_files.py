@@ -9,9 +9,9 @@ import pyogrio.raw
 import pytest
 import rasterio
 import shapely
+
 from tests.support.data import real_data
 from tests.support.rasters import UTM, grid_of, samples_of, write_tiff
-
 from vereda.engine import Legend, Samples
 from vereda.engine.legend import LegendClass
 from vereda.errors import NeedsChoice, UnreadableFile, UnsuitableInput

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 
 import pytest
 from shapely import Point, box
-from tests.support.rasters import grid_of, samples_of
 
+from tests.support.rasters import grid_of, samples_of
 from vereda.errors import LimitExceeded, UnreadableFile, VeredaError
 from vereda.formats import tables
 from vereda.formats.features import kml, layer

@@ -8,9 +8,9 @@ import zipfile
 import numpy as np
 import pytest
 import rasterio
+
 from tests.support.rasters import write_tiff
 from tests.support.stac import serving
-
 from vereda.errors import LimitExceeded, UnreadableFile
 from vereda.formats import archives
 from vereda.formats.archives import unpack

@@ -1,6 +1,6 @@
 import numpy as np
-from tests.support.examples import Example
 
+from tests.support.examples import Example
 from vereda.engine import ArrayRaster, Window
 from vereda.fusion.degrade import degraded, scaled
 

@@ -7,8 +7,8 @@ import pywt
 from affine import Affine
 from rasterio.crs import CRS
 from scipy import ndimage
-from tests.support.rasters import grid_of, in_blocks
 
+from tests.support.rasters import grid_of, in_blocks
 from vereda.engine import ArrayRaster, Band, Context, Window
 from vereda.engine.align import grid_covering
 from vereda.engine.warp import warp

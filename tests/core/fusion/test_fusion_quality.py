@@ -4,9 +4,9 @@ from typing import get_args
 import numpy as np
 import pytest
 from affine import Affine
+
 from tests.support.data import real_data
 from tests.support.rasters import grid_of, image_of
-
 from vereda.engine import ArrayRaster, Context
 from vereda.engine.warp import warp
 from vereda.formats.images import open_image

@@ -1,5 +1,4 @@
 from tests.support.examples import Example
-
 from vereda.engine import Window
 from vereda.engine.warp import warp
 

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 import numpy as np
-from tests.support.examples import Example
 
+from tests.support.examples import Example
 from vereda.engine import ArrayRaster, Band
 from vereda.engine.bands import Calibration
 

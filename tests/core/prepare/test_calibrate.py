@@ -5,9 +5,9 @@ import datetime
 
 import numpy as np
 import pytest
+
 from tests.support.data import real_data
 from tests.support.rasters import image_of
-
 from vereda.engine import Acquisition, Band, Context
 from vereda.engine.bands import Calibration
 from vereda.errors import UnsuitableInput

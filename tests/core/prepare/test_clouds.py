@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from affine import Affine
 from scipy import ndimage
+
 from tests.support.data import real_data
 from tests.support.rasters import UTM, grid_of
-
 from vereda.engine import Acquisition, ArrayRaster, Band, Context, Grid, RasterInfo
 from vereda.engine.combine import physical
 from vereda.errors import UnsuitableInput

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import rasterio
 from pydantic import ValidationError
+
 from tests.support.data import real_data
 from tests.support.rasters import image_of, write_tiff
-
 from vereda.engine import Acquisition, Band, Context
 from vereda.formats.images import open_image
 from vereda.prepare.despeckle import Despeckle

@@ -9,9 +9,9 @@ import pytest
 import rasterio.features
 import shapely
 from affine import Affine
+
 from tests.support.data import real_data
 from tests.support.rasters import UTM, grid_of, image_of, samples_of
-
 from vereda.engine import Acquisition, ArrayRaster, Band, Context, Grid, Window
 from vereda.engine.grid import WGS84
 from vereda.engine.warp import warp

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import rasterio
+
 from tests.support.data import real_data
 from tests.support.rasters import grid_of, image_of, map_of
-
 from vereda.engine import ArrayRaster, Band, Context, Legend
 from vereda.errors import UnsuitableInput
 from vereda.formats.images import open_image

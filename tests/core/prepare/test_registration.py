@@ -6,9 +6,9 @@ from affine import Affine
 from rasterio.control import GroundControlPoint
 from rasterio.transform import GCPTransformer
 from scipy import ndimage
+
 from tests.support.data import real_data
 from tests.support.rasters import image_of
-
 from vereda.engine import Context
 from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput

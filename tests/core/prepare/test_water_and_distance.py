@@ -5,9 +5,9 @@ from affine import Affine
 from pyproj import Geod
 from rasterio.crs import CRS
 from scipy.ndimage import distance_transform_edt
+
 from tests.support.data import real_data
 from tests.support.rasters import UTM, image_of, in_blocks, map_of, on_ground
-
 from vereda.engine import ArrayRaster, Band, Context, Grid, Shapes
 from vereda.engine.footprints import Footprints
 from vereda.engine.grid import WGS84

@@ -3,8 +3,8 @@ from typing import get_args
 import numpy as np
 import pytest
 from scipy import ndimage
-from tests.support.rasters import grid_of, image_of, map_of
 
+from tests.support.rasters import grid_of, image_of, map_of
 from vereda.engine import ArrayRaster, Band, Context
 from vereda.errors import UnsuitableInput
 from vereda.segment import measures

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 from skimage import measure, segmentation
-from tests.support.rasters import image_of
 
+from tests.support.rasters import image_of
 from vereda.engine import Context
 from vereda.errors import LimitExceeded, UnsuitableInput
 from vereda.segment import _scene

@@ -1,5 +1,4 @@
 from tests.support.examples import Example
-
 from vereda.assess.held_out import assess
 from vereda.engine import Context
 from vereda.workflows.auto import Auto

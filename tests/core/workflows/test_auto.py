@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import shapely
 from scipy import ndimage
-from tests.support.rasters import image_of, on_ground, samples_of
 
+from tests.support.rasters import image_of, on_ground, samples_of
 from vereda.engine import Context, Samples, Shapes
 from vereda.engine.evaluation import Evaluation
 from vereda.errors import UnsuitableInput

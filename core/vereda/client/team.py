@@ -1,0 +1,5 @@
+from vereda.client.recipes import Recipes
+
+
+class Teamwork(Recipes):
+    pass

@@ -1,0 +1,3 @@
+export function ChangeSection() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function GuidedSection() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ObjectsSection() {
+  return null;
+}
