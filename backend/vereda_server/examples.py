@@ -24,10 +24,17 @@ Contents = tuple[dict[str, Raster], Samples, Samples]
 def add_simulated_example(site: Site) -> None:
     def contents() -> Contents:
         landscape = simulate()
-        return {"Simulated scene": landscape.image}, landscape.training, landscape.test
+        scenes: dict[str, Raster] = {
+            "Simulated scene": landscape.image,
+            "Simulated pan": landscape.pan,
+            "Simulated radar": landscape.radar,
+        }
+        for scene in landscape.stored_dates:
+            scenes[f"Simulated {scene.info.acquisition.date}"] = scene
+        return scenes, landscape.training, landscape.test
 
     description = (
-        "A simulated farming frontier. The image and its samples come from a seeded generator, "
+        "A simulated farming frontier. Its scenes and samples come from a seeded generator, "
         "and show no real place."
     )
     _add(site, "simulated", "Simulated landscape", description, contents)

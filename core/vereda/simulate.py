@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,13 @@ from vereda.engine import (
     Grid,
     Legend,
     LegendClass,
+    Raster,
     RasterInfo,
     Samples,
 )
 from vereda.engine.bands import Role
 from vereda.formats.geotiff import write_geotiff
+from vereda.formats.masks import usable
 
 _ROLES: tuple[Role, ...] = ("blue", "green", "red", "nir", "swir1", "swir2")
 # Name, colour, reflectance x 10,000 in each band, and roughness from pixel to pixel.
@@ -42,10 +45,39 @@ _PLOTS_PER_CLASS = 12
 
 @dataclass(frozen=True)
 class Landscape:
+    """The pan band, the radar and the dates are made when they are first asked for."""
+
     image: ArrayRaster
     truth: ArrayRaster
     training: Samples
     test: Samples
+    seed: int = 0
+
+    @cached_property
+    def pan(self) -> ArrayRaster:
+        """One band at 15 m."""
+        from vereda.simulated_sensors import pan_band
+
+        return pan_band(self.image, self.truth.values[0], np.random.default_rng([self.seed, 1]))
+
+    @cached_property
+    def radar(self) -> ArrayRaster:
+        """Speckled amplitude in HH and HV."""
+        from vereda.simulated_sensors import radar_scene
+
+        return radar_scene(self.image, self.truth.values[0], np.random.default_rng([self.seed, 2]))
+
+    @cached_property
+    def stored_dates(self) -> tuple[ArrayRaster, ...]:
+        """The `dates` as files hold them: integers, with a scale in each band's description."""
+        from vereda.simulated_sensors import cloudy_dates
+
+        return cloudy_dates(self.image, self.truth.values[0], np.random.default_rng([self.seed, 3]))
+
+    @property
+    def dates(self) -> tuple[Raster, ...]:
+        """Six scenes through a year, with cloud, shadow and gaps, in reflectance and kelvin."""
+        return tuple(map(usable, self.stored_dates))
 
     def save(self, folder: Path) -> None:
         """Write image.tif, truth.tif, training.gpkg and test.gpkg."""
@@ -88,9 +120,8 @@ def simulate(side_px: int = 640, seed: int = 0) -> Landscape:
     info = RasterInfo(grid, bands, values.dtype, nodata=0, acquisition=acquisition)
     plots = _plots(truth, grid, random)
     training, test = (plots.subset(np.arange(start, len(plots), 2)) for start in (0, 1))
-    return Landscape(
-        ArrayRaster(values, info), ArrayRaster(truth, info.class_map(_LEGEND)), training, test
-    )
+    image, classes = ArrayRaster(values, info), ArrayRaster(truth, info.class_map(_LEGEND))
+    return Landscape(image, classes, training, test, seed)
 
 
 def _smooth_noise(side_px: int, scale_px: float, random: np.random.Generator) -> Array:
