@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
@@ -34,14 +34,23 @@ class Problem(BaseModel):
     detail: str
 
 
+class AlreadyAccepted(Exception):
+    """Cuts a repeated request short, with the answer that it gets."""
+
+    def __init__(self, answer: BaseModel) -> None:
+        self.answer = answer
+
+
 def handle_errors(app: FastAPI) -> None:
     expected = VeredaError, HTTPException, RequestValidationError, ValidationError, OperationalError
-    for kind in (*expected, Exception):
+    for kind in (*expected, AlreadyAccepted, Exception):
         app.add_exception_handler(kind, _respond)
 
 
-async def _respond(request: Request, error: Exception) -> JSONResponse:
+async def _respond(request: Request, error: Exception) -> Response:
     match error:
+        case AlreadyAccepted():
+            return Response(error.answer.model_dump_json(), 202, media_type="application/json")
         case VeredaError():
             status = next(code for kind, code in _STATUSES.items() if isinstance(error, kind))
             return problem(status, str(error), error.facts if isinstance(error, Conflict) else {})

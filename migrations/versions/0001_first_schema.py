@@ -16,7 +16,7 @@ def upgrade() -> None:
     op.create_table(
         "account",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("name_key", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
@@ -26,28 +26,43 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "counter",
+        sa.Column("series", sa.Text(), nullable=False),
+        sa.Column("value", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("series", name=op.f("pk_counter")),
+    )
+    op.create_table(
         "project",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("description", sa.Text(), nullable=False),
         sa.Column("example", sa.Text(), nullable=True),
         sa.Column("area", types.Geometry(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_project")),
         sa.UniqueConstraint("example", name=op.f("uq_project_example")),
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "worker",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("queues", sa.JSON(), nullable=False),
+        sa.Column("concurrency", sa.Integer(), nullable=False),
+        sa.Column("started_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("last_seen", types.Moment(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_worker")),
+    )
+    op.create_table(
         "credential",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=True),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("secret_hash", sa.Text(), nullable=False),
-        sa.Column("expires_at", types.Moment(), nullable=False),
+        sa.Column("expires_at", types.Moment(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["account.id"], name=op.f("fk_credential_user_id"), ondelete="CASCADE"
         ),
@@ -60,41 +75,60 @@ def upgrade() -> None:
         "job",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("level", sa.Text(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=True),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("queue", sa.Text(), nullable=False),
         sa.Column("request", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("idempotency_key", sa.Text(), nullable=True),
+        sa.Column("idempotency_digest", sa.Text(), nullable=True),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("lapses", sa.Integer(), nullable=False),
         sa.Column("worker", sa.Text(), nullable=True),
-        sa.Column("due_at", types.Moment(), nullable=False),
+        sa.Column("due_at", types.Moment(timezone=True), nullable=False),
         sa.Column("progress", sa.Double(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("outcome", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("started_at", types.Moment(), nullable=True),
-        sa.Column("finished_at", types.Moment(), nullable=True),
+        sa.Column("started_at", types.Moment(timezone=True), nullable=True),
+        sa.Column("finished_at", types.Moment(timezone=True), nullable=True),
+        sa.Column("splits", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("part_of", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["part_of"], ["job.id"], name=op.f("fk_job_part_of"), ondelete="CASCADE"
+        ),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_job_project_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(["user_id"], ["account.id"], name=op.f("fk_job_user_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_job")),
+        sa.UniqueConstraint(
+            "user_id", "idempotency_key", name=op.f("uq_job_user_id_idempotency_key")
+        ),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_job_part_of"), "job", ["part_of"], unique=False)
     op.create_index(op.f("ix_job_project_id"), "job", ["project_id"], unique=False)
     op.create_index(op.f("ix_job_state"), "job", ["state"], unique=False)
+    op.create_index(
+        op.f("ix_job_user_id_queue_started_at"),
+        "job",
+        ["user_id", "queue", "started_at"],
+        unique=False,
+    )
     op.create_table(
         "legend_class",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("code", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("colour", sa.Text(), nullable=False),
         sa.Column("parent_id", sa.Integer(), nullable=True),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["parent_id"], ["legend_class.id"], name=op.f("fk_legend_class_parent_id")
         ),
@@ -114,7 +148,7 @@ def upgrade() -> None:
         "member",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -132,14 +166,14 @@ def upgrade() -> None:
         "sample_set",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("design", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("valid_from", sa.Date(), nullable=True),
         sa.Column("valid_to", sa.Date(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"],
             ["project.id"],
@@ -154,18 +188,18 @@ def upgrade() -> None:
         "scene",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("footprint", types.Geometry(), nullable=False),
         sa.Column("crs", sa.Text(), nullable=False),
         sa.Column("width", sa.Integer(), nullable=False),
         sa.Column("height", sa.Integer(), nullable=False),
-        sa.Column("proposed_border", sa.Double(), nullable=True),
         sa.Column("pixel_size_m", sa.Double(), nullable=False),
         sa.Column("description", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("proposed_border", sa.Double(), nullable=True),
         sa.Column("notes", sa.JSON(), nullable=False),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"], ["project.id"], name=op.f("fk_scene_project_id"), ondelete="CASCADE"
         ),
@@ -177,7 +211,7 @@ def upgrade() -> None:
         "upload",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("filename", sa.Text(), nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -191,7 +225,7 @@ def upgrade() -> None:
         "result",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("job_id", sa.Integer(), nullable=False),
         sa.Column("parent_id", sa.Integer(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
@@ -205,7 +239,7 @@ def upgrade() -> None:
         sa.Column("legend", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("figures", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("notes", sa.JSON(), nullable=False),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["job_id"], ["job.id"], name=op.f("fk_result_job_id"), ondelete="CASCADE"
         ),
@@ -223,7 +257,7 @@ def upgrade() -> None:
         "sample",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("created_at", types.Moment(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("changed_in", sa.Integer(), nullable=False),
         sa.Column("client_key", sa.Text(), nullable=True),
@@ -236,8 +270,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=True),
         sa.Column("geometry", types.Geometry(), nullable=False),
         sa.Column("author_id", sa.Integer(), nullable=True),
-        sa.Column("updated_at", types.Moment(), nullable=False),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("updated_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["author_id"], ["account.id"], name=op.f("fk_sample_author_id")),
         sa.ForeignKeyConstraint(["class_id"], ["legend_class.id"], name=op.f("fk_sample_class_id")),
         sa.ForeignKeyConstraint(
@@ -270,8 +304,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=True),
         sa.Column("geometry", types.Geometry(), nullable=False),
         sa.Column("author_id", sa.Integer(), nullable=True),
-        sa.Column("updated_at", types.Moment(), nullable=False),
-        sa.Column("deleted_at", types.Moment(), nullable=True),
+        sa.Column("updated_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["author_id"], ["account.id"], name=op.f("fk_sample_revision_author_id")
         ),

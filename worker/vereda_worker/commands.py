@@ -29,6 +29,7 @@ def worker(
         threading.Thread(target=_leave_with_parent, daemon=True).start()
     site = open_site(data, migrate=False)
     from vereda_server.jobs.broker import TASK
+    from vereda_server.jobs.workers import present
     from vereda_worker.execute import execute
     from vereda_worker.warm_up import warm_up
 
@@ -47,7 +48,8 @@ def worker(
     # Threads, because the kernels release the GIL and forking does not work everywhere.
     options = ["--pool=threads", f"--concurrency={concurrency}", f"--queues={queue}"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]
-    celery.worker_main(["--quiet", "worker", f"--hostname={name}", *options, *quiet])
+    with present(site, name, [queue], concurrency):
+        celery.worker_main(["--quiet", "worker", f"--hostname={name}", *options, *quiet])
 
 
 def _leave_with_parent() -> None:

@@ -3,8 +3,10 @@
 from datetime import timedelta
 
 from sqlalchemy import func, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
-from vereda.errors import LimitExceeded
+from vereda.errors import LimitExceeded, UnsuitableInput
 from vereda_server.access import Access
 from vereda_server.database.types import now
 from vereda_server.jobs.requests import JobRequest
@@ -13,6 +15,8 @@ from vereda_server.models import Job
 ACTIVE = ("queued", "running")
 RESEND_AFTER = timedelta(seconds=5)
 MAX_ACTIVE_JOBS = 1000
+KEYED = "idempotency"
+"""Where in `Session.info` a request leaves the idempotency columns of its job."""
 
 
 def submit(access: Access, request: JobRequest, name: str) -> Job:
@@ -27,10 +31,34 @@ def submit(access: Access, request: JobRequest, name: str) -> Job:
         queue=request.queue,
         request=request.model_dump(mode="json"),
         due_at=now() + RESEND_AFTER,
+        **access.session.info.pop(KEYED, {}),
     )
     access.session.add(job)
-    access.session.commit()  # first, or a quick worker would find no row
+    try:
+        access.session.commit()  # first, or a quick worker would find no row
+    except IntegrityError:
+        access.session.rollback()
+        earlier = keyed_job(
+            access.session, job.user_id, job.idempotency_key, job.idempotency_digest
+        )
+        if earlier is None:
+            raise
+        return earlier  # a retry overtook this request
     access.site.broker.send(job.id, job.queue)
+    return job
+
+
+def keyed_job(
+    session: Session, user_id: int | None, key: str | None, digest: str | None
+) -> Job | None:
+    """The job that this user's request has already started."""
+    if key is None:
+        return None
+    job = session.scalar(select(Job).filter_by(user_id=user_id, idempotency_key=key))
+    if job is not None and job.idempotency_digest != digest:
+        raise UnsuitableInput(
+            f"This Idempotency-Key started job {job.id} with another request. Use a new key."
+        )
     return job
 
 

@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 from vereda.engine.grid import Window
 from vereda.engine.raster import Raster
 from vereda.engine.values import Arrays
+from vereda.errors import VeredaError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -33,8 +34,12 @@ def digest(*parts: Any) -> str:
 
 
 def usable_cores() -> int:
-    if "VEREDA_THREADS" in os.environ:
-        return max(1, int(os.environ["VEREDA_THREADS"]))
+    if given := os.environ.get("VEREDA_THREADS", "").strip():
+        if not given.isdecimal():
+            raise VeredaError(
+                f"VEREDA_THREADS is '{given}'. Set it to a whole number, or unset it."
+            )
+        return max(1, int(given))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
