@@ -62,6 +62,15 @@ def identify(request: Request, session: Database, bearer: Bearer) -> User:
 SignedIn = Annotated[User, Depends(identify)]
 
 
+async def _administrator(user: SignedIn) -> User:
+    if not user.is_admin:
+        raise Forbidden("Only an administrator of this server may do that.")
+    return user
+
+
+Administrator = Annotated[User, Depends(_administrator)]
+
+
 @dataclass(frozen=True)
 class Access:
     """A project, opened by a user whose right to it has been checked."""

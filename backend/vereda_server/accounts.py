@@ -3,10 +3,12 @@
 import hashlib
 import secrets
 import threading
+from collections.abc import Iterable
 from datetime import timedelta
-from typing import Literal
+from typing import Annotated, Literal
 
 from pwdlib import PasswordHash
+from pydantic import Field
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
@@ -16,6 +18,7 @@ from vereda_server.errors import Conflict, NotSignedIn
 from vereda_server.models import Credential, User
 
 Kind = Literal["session", "token", "setup"]
+Password = Annotated[str, Field(min_length=8, max_length=1000)]
 LIFETIMES: dict[Kind, timedelta] = {
     "session": timedelta(days=30),
     "token": timedelta(days=365),
@@ -52,6 +55,10 @@ def revoke(session: Session, secret: str) -> None:
 
 def find_user(session: Session, name: str) -> User | None:
     return session.scalar(select(User).where(User.name_key == name_key(name)))
+
+
+def names_of(session: Session, user_ids: Iterable[int | None]) -> dict[int | None, str]:
+    return dict(session.execute(select(User.id, User.name).where(User.id.in_(set(user_ids)))).all())
 
 
 def add_user(session: Session, name: str, password: str | None = None, admin: bool = False) -> User:

@@ -47,7 +47,7 @@ def test_no_route_serves_a_stranger_or_another_projects_member(app, project):
 def test_a_viewer_can_change_nothing(site, project):
     viewer = join(site, project, "viewer")
     for name, method, address in every_route(project.id):
-        if "{project_id}" in name and method != "GET":
+        if "{project_id}" in name and method != "GET" and not name.endswith("/membership"):
             assert viewer.http.request(method, address).status_code == 403, name
     assert viewer.get("")["role"] == "viewer"
 

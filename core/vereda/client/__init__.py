@@ -8,6 +8,7 @@ project.classify(scene, method="forest").download("map.tif")
 
 from typing import Any
 
+from vereda.client.administration import User
 from vereda.client.connection import Connection, JobFailed, ServerError
 from vereda.client.project import Project
 from vereda.client.results import Result
@@ -30,6 +31,11 @@ class Client:
 
     def project(self, project_id: int) -> Project:
         return Project.at(self.connection, self.connection.get(f"projects/{project_id}"))
+
+    def create_user(self, name: str, password: str | None = None, admin: bool = False) -> User:
+        """For administrators."""
+        body = {"name": name, "password": password, "is_admin": admin}
+        return User.at(self.connection, self.connection.send("POST", "admin/users", body))
 
     def operations(self) -> list[dict[str, Any]]:
         return self.connection.items("operations")

@@ -1,0 +1,5 @@
+from vereda.client.connection import Resource
+
+
+class User(Resource):
+    is_admin: bool
