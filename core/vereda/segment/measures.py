@@ -96,15 +96,71 @@ def outlines(segments: Raster, context: Context) -> Arrays:
     return per_segment(measure, segments, context)
 
 
-def paint(keys: Array, figures: Array, segments: Raster, layer: Raster, info: RasterInfo) -> Raster:
-    """Give each pixel its segment's column of `figures`, wherever the layer has any value."""
-    gap = np.nan if info.nodata is None else info.nodata
-    table = np.column_stack([figures, np.full(len(figures), gap)]).astype(info.dtype)
+class Painted(Raster):
+    """Each pixel holds its segment's column of `figures`, wherever the layer has any value.
 
-    def apply(block: Block, covered: Block) -> Array:
-        numbers = numbers_in(block)
-        places = np.searchsorted(keys, numbers).clip(max=len(keys) - 1)
-        known = (keys[places] == numbers) & covered.band_valid.any(axis=0)
-        return table.take(np.where(known, places, len(keys)), axis=1)
+    What needs one row for each object can take the table, and read no pixel.
+    """
 
-    return local(apply, segments, layer, info=info, gaps="own")
+    def __init__(
+        self, keys: Array, figures: Array, segments: Raster, layer: Raster, info: RasterInfo
+    ) -> None:
+        self.keys, self.segments, self.layer, self.info = keys, segments, layer, info
+        gap = np.nan if info.nodata is None else info.nodata
+        table = np.column_stack([figures, np.full(len(figures), gap)]).astype(info.dtype)
+        self.figures = table[:, :-1]
+
+        def apply(block: Block, covered: Block) -> Array:
+            numbers = numbers_in(block)
+            places = np.searchsorted(keys, numbers).clip(max=len(keys) - 1)
+            known = (keys[places] == numbers) & covered.band_valid.any(axis=0)
+            return table.take(np.where(known, places, len(keys)), axis=1)
+
+        self._pixels = local(apply, segments, layer, info=info, gaps="own")
+        self.striped = self._pixels.striped
+
+    def _read(self, window: Window) -> Block:
+        return self._pixels.read(window)
+
+    def _select(self, indexes: list[int]) -> Raster:
+        info = self.info.only(indexes)
+        return Painted(self.keys, self.figures[indexes], self.segments, self.layer, info)
+
+    def coarser(self, factor: int) -> Raster:
+        return self._pixels.coarser(factor)
+
+
+def object_means(image: Raster, segments: Raster, context: Context) -> Arrays:
+    """Each segment's "key" and float32 "mean" by band."""
+    if isinstance(image, Painted) and image.segments is segments:
+        return {"key": image.keys, "mean": image.figures}
+    found = band_statistics(on_grid_of(segments, image), segments, context, False)
+    return {"key": found["key"], "mean": found["mean"].astype(np.float32)}
+
+
+def numbers_at(segments: Raster, places: Array) -> Array:
+    """The segment of each pixel, given as row x width + column, or 0."""
+    rows, columns = np.divmod(places, segments.grid.width)
+    squares = rows // _SQUARE_PX << 32 | columns // _SQUARE_PX
+    order, numbers = np.argsort(squares), np.zeros(len(places), np.int64)
+    for chosen in np.split(order, np.unique(squares[order], return_index=True)[1])[1:]:
+        down, across = rows[chosen], columns[chosen]
+        top, left = int(down.min()), int(across.min())
+        window = Window(top, left, int(down.max()) + 1 - top, int(across.max()) + 1 - left)
+        numbers[chosen] = numbers_in(segments.read(window))[down - top, across - left]
+    return numbers
+
+
+class Within(Raster):
+    """A layer on the segments' grid, with gaps outside some of them. It is read only near those."""
+
+    def __init__(self, layer: Raster, segments: Raster, keys: Array) -> None:
+        self._layer, self._segments, self._keys, self.info = layer, segments, keys, layer.info
+
+    def _read(self, window: Window) -> Block:
+        inside = np.isin(numbers_in(self._segments.read(window)), self._keys)[None]
+        if not inside.any():
+            blank = np.zeros((len(self.bands), *inside.shape[1:]), self.info.dtype)
+            return Block(blank, inside, window)
+        block = self._layer.read(window)
+        return Block(block.values, block.band_valid & inside, window)

@@ -6,16 +6,27 @@ import numpy as np
 from pydantic import Field
 
 from vereda.classify.majority import classes_only
-from vereda.engine import Array, ClassMap, Context, Image, Operation, Segments, Window
+from vereda.classify.matching import without_quality_bands
+from vereda.engine import (
+    Array,
+    BandRef,
+    ClassMap,
+    Context,
+    Image,
+    Operation,
+    Raster,
+    Segments,
+    Window,
+)
 from vereda.engine.bands import find_band
 from vereda.engine.values import Arrays
 from vereda.errors import UnsuitableInput
 from vereda.segment.measures import (
+    Painted,
     band_statistics,
     numbers_in,
     on_grid_of,
     outlines,
-    paint,
     per_segment,
 )
 
@@ -40,18 +51,20 @@ class SegmentMeans(Operation):
         bands = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
         image = on_grid_of(segments, image.select(bands) if bands else image)
         found = context.fit("means", lambda: band_statistics(image, segments, context, False))
-        return paint(found["key"], found["mean"], segments, image, image.info.image(image.bands))
+        return Painted(found["key"], found["mean"], segments, image, image.info.image(image.bands))
 
 
 class ObjectAttributes(Operation):
     """Describe each segment, and give its pixels those figures as bands for any classifier.
 
     Brightness, ratios and the largest difference use the spectral bands: those with a spectral
-    role, or all of them in an image without roles.
+    role, or all of them in an image without roles. Each band of the other `layers`, such as
+    elevation or another date, adds its mean.
     """
 
     name = "object_attributes"
     title = "Object attributes"
+    version = 2
 
     attributes: tuple[Attribute, ...] = Field(
         default=("mean", "std", "brightness", "max_diff", "area", "shape_index"),
@@ -59,9 +72,20 @@ class ObjectAttributes(Operation):
         description="mean, std, max_pixel_diff and ratio give a band for each of the image's. "
         "Area is in square metres, and the shape index is 1 for a square.",
     )
+    detail_bands: tuple[BandRef, ...] = Field(
+        default=(), description="The bands that get std, max_pixel_diff and ratio. None means all."
+    )
 
-    def run(self, context: Context, image: Image, segments: Segments) -> Image:
-        image = on_grid_of(segments, image)
+    def run(
+        self,
+        context: Context,
+        image: Image,
+        segments: Segments,
+        layers: list[Image] | None = None,
+    ) -> Image:
+        detailed = {image.bands[find_band(image.bands, band)].name for band in self.detail_bands}
+        image = on_grid_of(segments, without_quality_bands(image))
+        others = [on_grid_of(segments, without_quality_bands(layer)) for layer in layers or ()]
         wanted, bands = dict.fromkeys(self.attributes), image.bands
         roles = [band.role for band in bands]
         spectral = [n for n, role in enumerate(roles) if role and role not in _NOT_SPECTRAL]
@@ -72,22 +96,36 @@ class ObjectAttributes(Operation):
             )
         red_and_nir = [find_band(bands, role) for role in ("red", "nir") if "ndvi" in wanted]
         every = range(len(bands))
-        by_band = {"mean": every, "std": every, "max_pixel_diff": every, "ratio": spectral}
+        some = [n for n in every if not detailed or bands[n].name in detailed]
+        ratios = [n for n in some if n in spectral]
+        by_band = {"mean": list(every), "std": some, "max_pixel_diff": some, "ratio": ratios}
         names: list[str] = []
         for name in wanted:
-            names += [f"{bands[n].name} {name}" for n in by_band.get(name, ())] or [name]
+            names += (
+                [f"{bands[n].name} {name}" for n in by_band[name]] if name in by_band else [name]
+            )
+        for number, layer in enumerate(others, 1):
+            own = [f"{band.name[:280]} mean" for band in layer.bands]
+            names += [f"{name} (layer {number})" if name in names else name for name in own]
 
         def compute() -> Arrays:
             spread = "std" in wanted or "max_pixel_diff" in wanted
-            found = band_statistics(image, segments, context.stage(0, 0.8), spread)
+            found = band_statistics(image, segments, context.stage(0, 0.6), spread)
             if "area" in wanted or "shape_index" in wanted:
-                found |= outlines(segments, context.stage(0.8, 1))
+                found |= outlines(segments, context.stage(0.6, 0.8))
             with np.errstate(all="ignore"):  # an undefined figure becomes a gap
-                figures = [_attribute(name, found, spectral, red_and_nir) for name in wanted]
+                figures = [
+                    _attribute(name, found, spectral, red_and_nir)[by_band.get(name, ...)]
+                    for name in wanted
+                ]
+            for layer in others:
+                figures.append(
+                    band_statistics(layer, segments, context.stage(0.8, 1), False)["mean"]
+                )
             return {"key": found["key"], "figures": np.vstack(figures, dtype=np.float32)}
 
         table = context.fit("attributes", compute)
-        return paint(table["key"], table["figures"], segments, image, image.info.image(names))
+        return Painted(table["key"], table["figures"], segments, image, image.info.image(names))
 
 
 def _attribute(name: Attribute, found: Arrays, spectral: list[int], pair: list[int]) -> Array:
@@ -96,7 +134,7 @@ def _attribute(name: Attribute, found: Arrays, spectral: list[int], pair: list[i
         case "max_pixel_diff":
             figure = found["range"]
         case "ratio":
-            figure = means / means.sum(axis=0)
+            figure = found["mean"] / means.sum(axis=0)
         case "brightness":
             figure = means.mean(axis=0)
         case "max_diff":
@@ -126,21 +164,27 @@ class SegmentMajority(Operation):
     ) -> ClassMap:
         classes, info = classes_only(on_grid_of(segments, map))
         scores = None if confidence is None else on_grid_of(segments, confidence.select([1]))
-        span = np.iinfo(info.dtype).max + 1
+        winners = context.fit(
+            "majority", lambda: commonest_classes(classes, segments, scores, context)
+        )
+        return Painted(winners["key"], winners["codes"][None], segments, classes, info)
 
-        def measure(window: Window) -> Arrays:
-            block, numbers = classes.read(window), numbers_in(segments.read(window))
-            keys = ((numbers * span + numbers_in(block)) * (block.valid & (numbers > 0))).ravel()
-            votes = np.ones(keys.size, bool)
-            score = votes if scores is None else scores.read(window).filled(0, np.float64).ravel()
-            return {"key": keys, "votes": votes, "score": score}
 
-        def compute() -> Arrays:
-            found = per_segment(measure, segments, context)
-            numbers, codes = np.divmod(found["key"], span)
-            order = np.lexsort((codes, -found["score"], -found["votes"], numbers))
-            keys, firsts = np.unique(numbers[order], return_index=True)
-            return {"key": keys, "codes": codes[order[firsts]]}
+def commonest_classes(
+    classes: Raster, segments: Raster, scores: Raster | None, context: Context
+) -> Arrays:
+    """The "key" of each segment that has a class, and the "codes" that win them."""
+    span = np.iinfo(classes.info.dtype).max + 1
 
-        winners = context.fit("majority", compute)
-        return paint(winners["key"], winners["codes"][None], segments, classes, info)
+    def measure(window: Window) -> Arrays:
+        block, numbers = classes.read(window), numbers_in(segments.read(window))
+        voting = block.valid & (numbers > 0)
+        votes = np.ones(np.count_nonzero(voting), bool)
+        score = votes if scores is None else scores.read(window).filled(0, np.float64)[0, voting]
+        return {"key": (numbers * span + numbers_in(block))[voting], "votes": votes, "score": score}
+
+    found = per_segment(measure, segments, context)
+    numbers, codes = np.divmod(found["key"], span)
+    order = np.lexsort((codes, -found["score"], -found["votes"], numbers))
+    keys, firsts = np.unique(numbers[order], return_index=True)
+    return {"key": keys, "codes": codes[order[firsts]]}

@@ -9,6 +9,7 @@ from vereda.engine.recipe import Recipe, Step
 from vereda.engine.registry import find_operation, operations
 from vereda.errors import InvalidRecipe, listing
 from vereda.workflows.feature_sets import FeatureSet
+from vereda.workflows.object_assessment import object_validation, trained_objects
 
 
 def _trains(operation: type[Operation]) -> bool:
@@ -69,8 +70,15 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
             given, reference = {"samples": reference}, f"{map_step[:60]}.reference{n}"
             recodes.append(Step(id=reference, op="recode_samples", inputs={**given}, params=recode))
         trained_on = list(dict.fromkeys(n for step in trainings for n in step.sources("samples")))
+        outlines = trained_objects(made, trained_on)
+        recodes += outlines
+        trained_on += [step.id for step in outlines]
         inputs: dict[str, Any] = {"map": map_step, "reference": reference, "training": trained_on}
         step = Step(id=step_id, op="assess", inputs=inputs)
+    elif found := object_validation(made, map_step):
+        inputs, way = found
+        params = {"way": way, "buffer_px": widest_window(made.steps)}
+        step = Step(id=step_id, op="cross_validate_objects", inputs=inputs, params=params)
     elif len(trainings) == 1 and _maps_its_training_image(made, map_step, trainings[0]):
         inputs = trainings[0].inputs | {"model": trainings[0].id}
         buffer = {"buffer_px": widest_window(made.steps)}

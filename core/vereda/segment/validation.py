@@ -1,0 +1,111 @@
+"""Cross-validation in which no segment both trains and tests."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from vereda.assess.accuracy import Accuracy
+from vereda.assess.cross_validation import Folding, pooled_accuracy, scarcity_notes, train_on_enough
+from vereda.assess.folds import Buffer
+from vereda.classify.apply import model_bands, on_valid_pixels
+from vereda.classify.classifier import classifier_of, predictor_of
+from vereda.classify.scores import Confidence
+from vereda.engine import Array, Block, Context, Image, Model, Raster, Samples, Segments, local
+from vereda.errors import UnsuitableInput, counted
+from vereda.segment.classification import ObjectSamples
+from vereda.segment.measures import Within, numbers_at, object_means, on_grid_of
+from vereda.segment.objects import commonest_classes
+
+Way = Literal["means", "majority", "table"]
+
+
+class CrossValidateObjects(Folding):
+    """Rate an object-based map's method without test samples, by holding out whole polygons.
+
+    A segment that holds any held-out pixel teaches nothing in that fold, even through another
+    sample. The held-out pixels are counted, so the figures compare with those of a pixel map.
+    """
+
+    name = "cross_validate_objects"
+    title = "Cross-validate objects"
+
+    way: Way = Field(
+        default="means",
+        description="How the map was made: from segment means, by majority, or from the table of "
+        "object attributes, which are then the image.",
+    )
+
+    def run(
+        self, context: Context, image: Image, segments: Segments, samples: Samples, model: Model
+    ) -> Accuracy:
+        classifier, legend = classifier_of(model), samples.legend
+        image = model_bands(image, model)
+        if not image.grid.matches(segments.grid):
+            image = on_grid_of(segments, image)
+        pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
+        numbers = numbers_at(segments, pixels.places)
+        pixels, numbers = pixels.subset(numbers > 0), numbers[numbers > 0]
+        if not len(pixels):
+            raise UnsuitableInput("No sample lies on a segment. Add samples there.")
+        rows, row_numbers = pixels, numbers
+        if self.way == "table":
+            objects = ObjectSamples().run(context.stage(0.05, 0.1), samples, segments)
+            rows, _ = classifier.gather(context.stage(0.1, 0.1), image, objects)
+            row_numbers = numbers_at(segments, rows.places)
+        predict = self._predicting(image, segments, context.stage(0.1, 0.2))
+
+        folds, buffer = (
+            self.folds_of(pixels, image.grid),
+            Buffer(pixels, image.grid, self.buffer_px),
+        )
+        predicted, untrained, shared = np.empty(len(pixels), np.int64), set[int](), set[int]()
+        turns = np.unique(folds)
+        for turn, fold in enumerate(turns):
+            stage = context.stage(0.2, 1).stage(turn / len(turns), (turn + 1) / len(turns))
+            held = folds == fold
+            tested = np.isin(numbers, numbers[held])
+            shared |= set(numbers[tested & ~held].tolist())
+            usable = buffer(held) & ~tested
+            if self.way == "table":
+                usable = np.isin(row_numbers, numbers[usable])
+            trained = train_on_enough(
+                classifier, stage.stage(0, 0.7), rows.subset(usable), legend, image.bands
+            )
+            untrained |= set(np.setdiff1d(pixels.codes[held], trained.info.codes).tolist())
+            keys, places = np.unique(numbers[held], return_inverse=True)
+            predicted[held] = predict(trained, keys, stage.stage(0.7, 1))[places]
+        notes += scarcity_notes(pixels, legend, self.folds, untrained) + buffer.notes()
+        if shared:
+            notes.append(
+                f"Kept out of training while they were tested: {counted(len(shared), 'segment')} "
+                "that samples of different folds share."
+            )
+        return pooled_accuracy(pixels, predicted, legend, notes, self.seed)
+
+    def _predicting(
+        self, image: Raster, segments: Raster, context: Context
+    ) -> Callable[[Model, Array, Context], Array]:
+        """What gives the class of each of some segments, by a fold's model."""
+
+        def by_majority(model: Model, keys: Array, context: Context) -> Array:
+            part, predictor = Within(image, segments, keys), predictor_of(model)
+            codes = model.info.legend.map_codes(model.info.codes)
+
+            def apply(block: Block) -> Array:  # as for pixels, a rejection threshold is not rated
+                return on_valid_pixels(block, lambda rows: codes.take(predictor.labels(rows)))
+
+            classes = local(apply, part, info=image.info.class_map(model.info.legend))
+            scores = Confidence().run(context, part, model)
+            return commonest_classes(classes, segments, scores, context)["codes"]
+
+        if self.way == "majority":
+            return by_majority
+        means = object_means(image, segments, context)
+
+        def by_means(model: Model, keys: Array, context: Context) -> Array:
+            features = means["mean"].take(np.searchsorted(means["key"], keys), axis=1)
+            return np.take(model.info.codes, predictor_of(model).labels(features))
+
+        return by_means

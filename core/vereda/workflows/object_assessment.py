@@ -1,0 +1,42 @@
+"""Recognise an object-based map by its recipe, so that it is assessed without a leak."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from vereda.engine.recipe import Recipe, Step
+
+
+def trained_objects(recipe: Recipe, trained_on: Sequence[str]) -> list[Step]:
+    """Steps that outline the objects which were rows of a training table."""
+    steps = (recipe.by_id[name] for name in trained_on if name in recipe.by_id)
+    return [
+        Step(id=f"{step.id[:60]}.outlines", op="object_outlines", inputs=step.inputs)
+        for step in steps
+        if step.op == "object_samples"
+    ]
+
+
+def object_validation(recipe: Recipe, map_step: str) -> tuple[dict[str, Any], str] | None:
+    """The inputs and the `way` of `cross_validate_objects`, if it can rate this map."""
+
+    def maker(step: Step, port: str) -> Step | None:
+        return recipe.by_id.get(next(iter(step.sources(port)), ""))
+
+    applying = last = recipe.by_id[map_step]
+    if last.op == "segment_majority" and (pixels := maker(last, "map")) and pixels.op == "classify":
+        applying, way = pixels, "majority"
+    elif last.op == "classify_objects":
+        way = "means"
+    else:
+        return None
+    training, mapped = maker(applying, "model"), applying.sources("image")
+    if (clipping := maker(applying, "image")) and clipping.op == "clip":
+        mapped = clipping.sources("image")
+    if training is None or training.sources("image") != mapped or training.sources("other_images"):
+        return None
+    samples, segments = training.sources("samples"), last.sources("segments")
+    if (rows := maker(training, "samples")) and rows.op == "object_samples":
+        if way == "majority" or rows.sources("segments") != segments:
+            return None
+        samples, way = rows.sources("samples"), "table"
+    return {"image": mapped, "segments": segments, "samples": samples, "model": training.id}, way
