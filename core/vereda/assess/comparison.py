@@ -1,6 +1,6 @@
 """The table of a comparison: each entry's accuracy, and paired tests between the entries."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Literal
 
@@ -9,15 +9,21 @@ from pydantic import BaseModel, Field
 
 from vereda.assess.accuracy import Accuracy
 from vereda.assess.significance import holm, mcnemar, paired_resamples
-from vereda.engine import Array, Table
+from vereda.engine import Array, Context, Raster, Samples, Shapes, Table
+from vereda.engine.sampling import Pixels, Sampler
 from vereda.engine.values import Cell
+from vereda.errors import UnsuitableInput
+
+_MOST_TEST_PIXELS = 200_000
 
 
 class Entry(BaseModel):
-    """One classifier, or a vote among several, on one feature set."""
+    """One classifier, or a vote among several, on one feature set. Or a finished map."""
 
-    feature_set: int = Field(description="A position among the compared images.")
-    methods: list[int] = Field(description="Positions among the methods. Several make a vote.")
+    feature_set: int = Field(description="A position among the compared images or maps.")
+    methods: list[int] = Field(
+        description="Positions among the methods. Several make a vote, and a map has none."
+    )
     features: str
     method: str
     accuracy: Accuracy | None = None
@@ -64,6 +70,19 @@ class Comparison(Table):
                 [*names, test.difference, *test.interval, test.p_value, test.adjusted_p_value]
             )
         return [*rows, [], ["Basis", rated[0].explanation]]
+
+
+def pixels_to_judge(
+    context: Context, raster: Raster, reference: Samples, training: Sequence[Shapes], seed: int
+) -> tuple[Pixels, list[str]]:
+    """The test pixels that every entry is judged on, and what was left out."""
+    sampler = Sampler(raster, reference, avoiding=training)
+    judged, notes = sampler.collect(context, _MOST_TEST_PIXELS, seed), sampler.notes()
+    if not len(judged):
+        raise UnsuitableInput(" ".join(["No test pixel is left. Use other test samples.", *notes]))
+    if (total := int(sampler.pixel_counts.sum())) > len(judged):
+        notes.append(f"Judged on a random {len(judged):,} of the {total:,} test pixels.")
+    return judged, notes
 
 
 def paired_tests(correct: Mapping[int, Array], groups: Array, seed: int = 0) -> list[PairedTest]:

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field, StringConstraints
 
 from vereda.assess.accuracy import Accuracy, Basis
-from vereda.assess.comparison import Comparison, Entry, paired_tests
+from vereda.assess.comparison import Comparison, Entry, paired_tests, pixels_to_judge
 from vereda.assess.cross_validation import Folding, scarcity_notes, train_on_enough
 from vereda.assess.folds import Buffer
 from vereda.assess.held_out import in_map_legend
@@ -22,13 +22,12 @@ from vereda.classify.vote import count_votes
 from vereda.engine import Array, Band, Context, Image, Legend, Raster, Samples
 from vereda.engine.bands import Frozen
 from vereda.engine.recipe import Step
-from vereda.engine.sampling import Pixels, Sampler
+from vereda.engine.sampling import Pixels
 from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.features.parameters import chosen_bands
 from vereda.prepare.stack import stack_on
 
 MAX_SETS = MAX_METHODS = 12
-_MOST_TEST_PIXELS = 200_000
 Label = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 
 
@@ -154,15 +153,10 @@ class Compare(Folding):
             rounds = [(buffer(folds == fold), folds == fold) for fold in np.unique(folds)]
             return _Contest(pixels, pixels, rounds, samples.legend, trained, notes + buffer.notes())
         reference, matched = in_map_legend(reference, trained)
-        sampler = Sampler(image, reference, avoiding=[samples])
-        judged = sampler.collect(context.stage(0.5, 1), _MOST_TEST_PIXELS, self.seed)
-        notes += matched + sampler.notes()
-        if not len(judged):
-            raise UnsuitableInput(
-                " ".join(["No test pixel is left. Use other test samples.", *notes])
-            )
-        if (total := int(sampler.pixel_counts.sum())) > len(judged):
-            notes.append(f"Judged on a random {len(judged):,} of the {total:,} test pixels.")
+        judged, left_out = pixels_to_judge(
+            context.stage(0.5, 1), image, reference, [samples], self.seed
+        )
+        notes += matched + left_out
         rounds = [(np.ones(len(pixels), bool), np.ones(len(judged), bool))]
         return _Contest(pixels, judged, rounds, samples.legend, reference.legend, notes)
 

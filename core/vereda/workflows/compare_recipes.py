@@ -5,6 +5,7 @@ from typing import Any
 
 from vereda.assess.comparison import Entry
 from vereda.engine.recipe import Recipe, Step
+from vereda.errors import InvalidRecipe
 from vereda.workflows.classification import widest_window
 from vereda.workflows.compare import Compare
 
@@ -22,9 +23,10 @@ def comparison_recipe(
 
 
 def entry_recipe(recipe: Recipe, comparison_step: str, entry: Entry) -> Recipe:
-    """Outputs: `map` and `areas`."""
+    """Outputs: the map, then its areas."""
     step = recipe.by_id[comparison_step]
-    assert isinstance(step.operation, Compare)
+    if not isinstance(step.operation, Compare):
+        return _finished_map(recipe, step.sources("maps")[entry.feature_set])
     methods = [step.operation.methods[place] for place in entry.methods]
     image, samples = step.sources("images")[entry.feature_set], step.sources("samples")[0]
     earlier = recipe.lineage(image, samples)
@@ -49,3 +51,12 @@ def entry_recipe(recipe: Recipe, comparison_step: str, entry: Entry) -> Recipe:
         add("map", "vote", maps=maps, probabilities=each("probabilities") if by_scores else [])
     add("areas", "areas", map="map")
     return Recipe(steps=tuple(steps), outputs=("map", "areas"))
+
+
+def _finished_map(recipe: Recipe, map_step: str) -> Recipe:
+    if map_step not in recipe.by_id:
+        raise InvalidRecipe(
+            "That entry is one of the recipe's inputs, so it is a whole map already."
+        )
+    areas = Step(id=f"{map_step[:70]}.areas", op="areas", inputs={"map": map_step})
+    return Recipe(steps=(*recipe.up_to(map_step).steps, areas), outputs=(map_step, areas.id))

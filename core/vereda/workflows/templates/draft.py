@@ -1,0 +1,70 @@
+"""The recipe that a template is writing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from vereda.engine.recipe import Recipe, Step
+from vereda.workflows.templates.slots import Given, Slot, input_names
+
+
+@dataclass(frozen=True)
+class Workflow:
+    recipe: Recipe
+    """Its first output is what the study ends in, usually a comparison."""
+    titles: dict[str, str]
+    """What to call each output."""
+    notes: tuple[str, ...]
+    """What was left out for want of an input, or assumed."""
+
+
+class Draft:
+    def __init__(self, slots: Mapping[str, Slot], given: Mapping[str, Sequence[Given]]) -> None:
+        self.inputs = input_names(slots, given)
+        """The names in each slot. An optional slot that was not filled has none."""
+        self.given = {
+            name: one
+            for slot, some in given.items()
+            for name, one in zip(self.inputs[slot], some, strict=True)
+        }
+        """The title and bands of each input, by its name."""
+        self.notes: list[str] = []
+        self._steps: list[Step] = []
+        self._titles: dict[str, str] = {}
+        self._rows: list[tuple[str, str, str]] = []
+
+    def add(
+        self, step_id: str, op: str, params: Mapping[str, Any] | None = None, /, **inputs: Any
+    ) -> str:
+        self._steps.append(Step(id=step_id, op=op, inputs=inputs, params=dict(params or {})))
+        return step_id
+
+    def extend(self, steps: Iterable[Step]) -> None:
+        self._steps += steps
+
+    def show(self, step_id: str, title: str) -> None:
+        """Keep a step's value as a result. A map gets its table of areas too."""
+        self._titles[step_id] = title
+        step = next(step for step in self._steps if step.id == step_id)
+        if step.operation.output_kind() == "map":
+            self._titles[self.add(f"{step_id}.areas", "areas", map=step_id)] = f"{title}, areas"
+
+    def enter(self, map_step: str, features: str, method: str) -> None:
+        """Give a map a row in `comparison`. Unless it is shown, only test pixels are mapped."""
+        self._rows.append((map_step, features, method))
+
+    def comparison(self, training: str = "training", test: str = "test", seed: int = 0) -> str:
+        """Judge the entered maps on the same test pixels."""
+        maps, features, methods = map(list, zip(*self._rows, strict=True))
+        params = {"features": features, "methods": methods, "seed": seed}
+        return self.add(
+            "comparison", "compare_maps", params, maps=maps, reference=test, training=[training]
+        )
+
+    def finished(self, last: str, title: str) -> Workflow:
+        titles = {last: title} | {k: v for k, v in self._titles.items() if k != last}
+        whole = Recipe(steps=tuple(self._steps), outputs=tuple(titles))
+        whole.input_kinds()
+        needed = set(whole.lineage(*titles))
+        steps = tuple(step for step in self._steps if step.id in needed)
+        return Workflow(Recipe(steps=steps, outputs=whole.outputs), titles, tuple(self.notes))
