@@ -1839,17 +1839,17 @@ export interface components {
         };
         /**
          * Entry
-         * @description One classifier, or a vote among several, on one feature set.
+         * @description One classifier, or a vote among several, on one feature set. Or a finished map.
          */
         Entry: {
             /**
              * Feature Set
-             * @description A position among the compared images.
+             * @description A position among the compared images or maps.
              */
             feature_set: number;
             /**
              * Methods
-             * @description Positions among the methods. Several make a vote.
+             * @description Positions among the methods. Several make a vote, and a map has none.
              */
             methods: number[];
             /** Features */
