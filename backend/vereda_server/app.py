@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from vereda_server import routes
+from vereda_server.jobs.idempotency import with_idempotency_keys
 from vereda_server.jobs.sweeper import sweeping
 from vereda_server.middleware import BodyLimit, SecurityHeaders
 from vereda_server.problems import Problem, handle_errors
@@ -32,7 +33,7 @@ def create_api() -> FastAPI:
     )
     for entry in pkgutil.iter_modules(routes.__path__):
         module = importlib.import_module(f"{routes.__name__}.{entry.name}")
-        app.include_router(module.router, prefix=PREFIX)
+        app.include_router(with_idempotency_keys(module.router), prefix=PREFIX)
     handle_errors(app)
     return app
 

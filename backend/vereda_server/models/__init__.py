@@ -4,7 +4,7 @@ from vereda_server.models import procedures, publications, reference, templates 
 from vereda_server.models.accounts import Credential, User
 from vereda_server.models.base import Base
 from vereda_server.models.imagery import Scene, Upload
-from vereda_server.models.jobs import Job, Result
+from vereda_server.models.jobs import Job, Result, Worker
 from vereda_server.models.projects import LegendEntry, Member, Project
 from vereda_server.models.samples import Sample, SampleRevision, SampleSet
 
@@ -22,4 +22,5 @@ __all__ = [
     "Scene",
     "Upload",
     "User",
+    "Worker",
 ]
