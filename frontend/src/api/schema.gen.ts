@@ -4066,7 +4066,10 @@ export interface operations {
     classify: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -4101,7 +4104,10 @@ export interface operations {
     assess: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 result_id: number;
                 project_id: number;
@@ -4137,7 +4143,10 @@ export interface operations {
     compare: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -4172,7 +4181,10 @@ export interface operations {
     map_entry: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 result_id: number;
                 entry: number;
@@ -4205,7 +4217,10 @@ export interface operations {
     rank_features: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -4275,7 +4290,10 @@ export interface operations {
     run_recipe: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -4759,7 +4777,10 @@ export interface operations {
     train_model: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -4794,7 +4815,10 @@ export interface operations {
     import_model: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -4829,7 +4853,10 @@ export interface operations {
     apply_model: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 result_id: number;
                 project_id: number;
@@ -4971,7 +4998,10 @@ export interface operations {
     preview: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -5006,7 +5036,10 @@ export interface operations {
     review: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -5399,7 +5432,10 @@ export interface operations {
     revise: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 result_id: number;
                 project_id: number;
@@ -5435,7 +5471,10 @@ export interface operations {
     inspect_sample_file: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -5470,7 +5509,10 @@ export interface operations {
     import_samples: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 set_id: number;
                 project_id: number;
@@ -5539,7 +5581,10 @@ export interface operations {
     import_legend: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -6049,7 +6094,10 @@ export interface operations {
     import_stac_item: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -6117,7 +6165,10 @@ export interface operations {
     import_server_files: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
@@ -6186,7 +6237,10 @@ export interface operations {
     import_scene: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
             path: {
                 project_id: number;
             };
