@@ -11,7 +11,7 @@ from vereda.assess.tally import Tally
 from vereda.engine import Array, Legend, Table
 from vereda.engine.values import Cell
 
-Basis = Literal["held_out", "cross_validated", "training"]
+Basis = Literal["design_based", "held_out", "cross_validated", "training"]
 Interval = tuple[float, float]
 
 _INTERVALS = (
@@ -27,10 +27,9 @@ _EXPLANATIONS: dict[Basis, str] = {
 }
 
 
-class Accuracy(Table):
+class Rating(Table):
     """Accuracies are shares from 0 to 1, and null where they are undefined."""
 
-    type: Literal["accuracy"] = "accuracy"
     basis: Basis
     explanation: str
     classes: list[str] = Field(description="Those of map and reference together, in code order.")
@@ -47,13 +46,19 @@ class Accuracy(Table):
     kappa: float | None
     kappa_interval: Interval | None
     kappa_variance: float | None = Field(
-        description="Null unless each sample is one pixel: the formula needs independent pixels."
+        description="Null for polygons: the formula needs independent pixels."
     )
     conditional_kappa: list[float | None]
     quantity_disagreement: float
     allocation_disagreement: float
     pixel_count: int
     sample_count: int
+
+
+class Accuracy(Rating):
+    """Accuracy on samples that an analyst chose. Shares run from 0 to 1; null is undefined."""
+
+    type: Literal["accuracy"] = "accuracy"
 
     @classmethod
     def of(

@@ -28,6 +28,11 @@ def mcnemar(leads: Array) -> float:
     return min(1.0, float(chances[np.abs(outcomes) >= total].sum()))
 
 
+def kappa_z(first: tuple[float, float], second: tuple[float, float]) -> float:
+    """Z between two (kappa, variance) from independent samples. Above 1.96 they differ at 5%."""
+    return abs(first[0] - second[0]) / math.sqrt(first[1] + second[1])
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """The p-values adjusted so that they hold for all the tests together (Holm 1979)."""
     order = np.argsort(p_values, kind="stable")

@@ -10,18 +10,20 @@ from pydantic import BaseModel
 
 from vereda.engine.bands import Frozen
 from vereda.engine.raster import Raster
+from vereda.engine.reference import ReferenceSample
 from vereda.engine.samples import Samples, Shapes
 from vereda.engine.values import Model, Table
 
-Kind = Literal["image", "map", "segments", "samples", "shapes", "model", "table"]
+Kind = Literal["image", "map", "segments", "samples", "shapes", "reference", "model", "table"]
 Image = Annotated[Raster, "image"]
 ClassMap = Annotated[Raster, "map"]
 Segments = Annotated[Raster, "segments"]
-Value = Raster | Shapes | Model | Table
+Value = Raster | Shapes | ReferenceSample | Model | Table
 RASTER_KINDS = ("image", "map", "segments")
 _KIND_OF_CLASS: dict[type, Kind] = {
     Samples: "samples",
     Shapes: "shapes",
+    ReferenceSample: "reference",
     Model: "model",
     Table: "table",
 }

@@ -1,0 +1,157 @@
+"""The whole estimate, from a map and its points, against the papers' worked examples.
+
+The figures were recomputed from the papers' inputs, and equal those of R's mapaccuracy 0.1.2.
+"""
+
+import numpy as np
+import pytest
+from affine import Affine
+from rasterio.crs import CRS
+
+from vereda.assess.design import allocate, sample_size
+from vereda.assess.estimate import estimate
+from vereda.engine import ArrayRaster, Grid, Legend, RasterInfo
+from vereda.engine.reference import Design, ReferenceSample, Stratum
+
+
+def close(expected):
+    return pytest.approx(np.array(expected), rel=1e-8)  # the figures have ten digits
+
+
+def estimated(pixels, strata, mapped, reference):
+    """One row of 30 m pixels holds the points; the design gives the strata's sizes."""
+    count, legend = len(strata), Legend().including(range(1, max(mapped) + 1))
+    grid = Grid(CRS.from_epsg(32722), Affine(30, 0, 500_000, 0, -30, 9_640_000), 1, count)
+    info = RasterInfo(grid, (), np.dtype("uint8")).class_map(legend)
+    design = Design(
+        method="stratified",
+        seed=0,
+        map_name="the map",
+        strata=[
+            Stratum(code=h, name=str(h), pixels=n, area_ha=0.09 * n, points=strata.count(h))
+            for h, n in enumerate(pixels, 1)
+        ],
+        crs=grid.crs.wkt,
+        transform=grid.transform[:6],
+        height=1,
+        width=count,
+    )
+    sample = ReferenceSample(
+        design=design,
+        rows=[0] * count,
+        columns=range(count),
+        strata=strata,
+        legend=legend,
+        labels=reference,
+    )
+    return estimate(ArrayRaster(np.array([mapped], np.uint8), info), sample)
+
+
+def units(matrix):
+    cells = np.repeat(np.arange(np.size(matrix)), np.ravel(matrix))
+    return (cells // len(matrix) + 1).tolist(), (cells % len(matrix) + 1).tolist()
+
+
+def test_olofsson_2014():
+    # Olofsson et al. 2014, Remote Sensing of Environment 148:42-57, Tables 8 and 9.
+    counts = [[66, 0, 5, 4], [0, 55, 8, 12], [1, 0, 153, 11], [2, 1, 9, 313]]
+    mapped, reference = units(counts)
+    found = estimated([200_000, 150_000, 3_200_000, 6_450_000], mapped, mapped, reference)
+    assert (found.basis, found.matrix) == ("design_based", counts)
+    assert "Olofsson" in found.estimator
+    assert np.array(found.proportions) == close(
+        [
+            [0.0176, 0, 0.001333333333, 0.001066666667],
+            [0, 0.011, 0.0016, 0.0024],
+            [0.001939393939, 0, 0.2967272727, 0.02133333333],
+            [0.003969230769, 0.001984615385, 0.01786153846, 0.6211846154],
+        ]
+    )
+    assert found.overall_accuracy == close(0.9465118881)
+    assert found.overall_standard_error == close(0.009430417216)
+    assert np.ptp(found.overall_interval) / 2 == close(0.01848361774)
+    assert found.users_accuracy == close([0.88, 0.7333333333, 0.9272727273, 0.9630769231])
+    assert found.users_standard_errors == close(
+        [0.03777601126, 0.05140664006, 0.02027824987, 0.01047627586]
+    )
+    assert found.producers_accuracy == close(
+        [0.7486614048, 0.8471563981, 0.9345089086, 0.9616089928]
+    )
+    assert found.producers_standard_errors == close(
+        [0.1088315576, 0.129800184, 0.01751246054, 0.009368130348]
+    )
+    assert np.subtract(found.users_accuracy, np.array(found.users_intervals)[:, 0]) == close(
+        [0.07404098208, 0.1007570145, 0.03974536975, 0.02053350069]
+    )
+    assert found.producers_accuracy - np.array(found.producers_intervals)[:, 0] == close(
+        [0.213309853, 0.2544083607, 0.03432442267, 0.01836153548]
+    )
+    assert found.producers_intervals[1][1] == 1
+    areas = found.areas
+    assert [a.share for a in areas] == close(
+        [0.02350862471, 0.01298461538, 0.3175221445, 0.6459846154]
+    )
+    assert [a.share_standard_error for a in areas] == close(
+        [0.003490722441, 0.002129153076, 0.008792424205, 0.009229963919]
+    )
+    assert [a.area_ha for a in areas] == close([21157.76224, 11686.15385, 285769.9301, 581386.1538])
+    assert [np.ptp(a.interval_ha) / 2 for a in areas] == close(
+        [6157.634386, 3755.826025, 15509.8363, 16281.65635]
+    )
+    users, producers = np.array(found.users_accuracy), np.array(found.producers_accuracy)
+    assert found.f1 == close(2 * users * producers / (users + producers))
+
+
+def test_olofsson_2014_sample_size():
+    pixels = np.array([200_000, 150_000, 3_200_000, 6_450_000])
+    shares = pixels / pixels.sum()
+    assert sample_size(shares, np.array([0.7, 0.6, 0.9, 0.95]), 0.01) == close(640.5359221)
+    assert allocate(641, shares, 2, pixels).tolist() == [13, 10, 205, 413]
+    assert allocate(641, shares, 75, pixels).tolist() == [75, 75, 163, 328]
+
+
+def test_stehman_2014():
+    # Stehman 2014, International Journal of Remote Sensing 35:4923-4939, Table 2.
+    mapped, reference = (
+        [" ABCD".index(letter) for letter in letters.replace(" ", "")]
+        for letters in (
+            "AAAAAAABBB ABBBBBBBBB BBCCCCCCBB DDDDDDDDDD",
+            "AAAAACBABC ABBBBBAABB CCCCCDDBBA DDDDDDDCCB",
+        )
+    )
+    strata = np.repeat([1, 2, 3, 4], 10).tolist()
+    found = estimated([40_000, 30_000, 20_000, 10_000], strata, mapped, reference)
+    assert "Stehman" in found.estimator
+    assert np.array(found.proportions) == close(
+        [
+            [0.23, 0.04, 0.04, 0],
+            [0.12, 0.27, 0.08, 0],
+            [0, 0.02, 0.06, 0.04],
+            [0, 0.01, 0.02, 0.07],
+        ]
+    )
+    assert (found.overall_accuracy, found.overall_standard_error) == close([0.63, 0.08464218806])
+    assert found.users_accuracy == close([0.7419354839, 0.5744680851, 0.5, 0.7])
+    assert found.users_standard_errors == close(
+        [0.1645420176, 0.1247822472, 0.2151119433, 0.1526761278]
+    )
+    assert found.producers_accuracy == close([0.6571428571, 0.7941176471, 0.3, 0.6363636364])
+    assert found.producers_standard_errors == close(
+        [0.147710095, 0.1165479135, 0.1504108263, 0.1622796715]
+    )
+    assert [a.share for a in found.areas] == close([0.35, 0.34, 0.2, 0.11])
+    assert [a.share_standard_error for a in found.areas] == close(
+        [0.08224779632, 0.07585307435, 0.06427977045, 0.03072223227]
+    )
+
+
+def test_congalton_1991_as_one_stratum():
+    # Congalton 1991, Remote Sensing of Environment 37:35-46, Table 1.
+    mapped, reference = units([[65, 4, 22, 24], [6, 81, 5, 8], [0, 11, 85, 19], [4, 7, 3, 90]])
+    found = estimated([10**14], [1] * 434, mapped, reference)
+    assert found.kappa == close(0.6535162708)
+    # The textbook divides by n, and a design-based variance by n - 1.
+    assert found.kappa_variance * 433 / 434 == close(0.0007699508447)
+    assert found.conditional_kappa == close([0.47438537, 0.7508761329, 0.6450865476, 0.800603833])
+    assert found.quantity_disagreement == close(0.09216589862)
+    assert found.allocation_disagreement == close(0.168202765)
