@@ -1241,7 +1241,7 @@ export interface components {
         };
         /**
          * Accuracy
-         * @description Accuracies are shares from 0 to 1, and null where they are undefined.
+         * @description Accuracy on samples that an analyst chose. Shares run from 0 to 1; null is undefined.
          */
         Accuracy: {
             /**
@@ -1250,15 +1250,10 @@ export interface components {
              */
             notes: string[];
             /**
-             * @description discriminator enum property added by openapi-typescript
-             * @enum {string}
-             */
-            type: "accuracy";
-            /**
              * Basis
              * @enum {string}
              */
-            basis: "held_out" | "cross_validated" | "training";
+            basis: "design_based" | "held_out" | "cross_validated" | "training";
             /** Explanation */
             explanation: string;
             /**
@@ -1310,7 +1305,7 @@ export interface components {
             ] | null;
             /**
              * Kappa Variance
-             * @description Null unless each sample is one pixel: the formula needs independent pixels.
+             * @description Null for polygons: the formula needs independent pixels.
              */
             kappa_variance: number | null;
             /** Conditional Kappa */
@@ -1323,6 +1318,11 @@ export interface components {
             pixel_count: number;
             /** Sample Count */
             sample_count: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "accuracy";
         };
         /**
          * Acquisition
@@ -1344,6 +1344,41 @@ export interface components {
              * @description A radar's equivalent looks.
              */
             looks?: number | null;
+        };
+        /** AdjustedArea */
+        AdjustedArea: {
+            /** Code */
+            code: number;
+            /** Name */
+            name: string;
+            /** Colour */
+            colour: string;
+            /** Mapped Pixels */
+            mapped_pixels: number;
+            /**
+             * Mapped Ha
+             * @description By counting pixels, errors included.
+             */
+            mapped_ha: number;
+            /**
+             * Area Ha
+             * @description Estimated from the reference.
+             */
+            area_ha: number;
+            /** Standard Error Ha */
+            standard_error_ha: number | null;
+            /**
+             * Interval Ha
+             * @description 95%.
+             */
+            interval_ha: [
+                number,
+                number
+            ] | null;
+            /** Share */
+            share: number;
+            /** Share Standard Error */
+            share_standard_error: number | null;
         };
         /**
          * Areas
@@ -1771,6 +1806,55 @@ export interface components {
              */
             name?: string;
         };
+        /** Design */
+        Design: {
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "stratified" | "simple" | "systematic";
+            /**
+             * Allocation
+             * @description Only if stratified.
+             */
+            allocation?: ("floor" | "proportional" | "equal") | null;
+            /**
+             * Floor
+             * @description The fewest points asked of a stratum.
+             */
+            floor?: number | null;
+            /**
+             * Spacing Px
+             * @description Only if systematic.
+             */
+            spacing_px?: number | null;
+            /**
+             * Target Standard Error
+             * @description Of overall accuracy, if the size was calculated from it.
+             */
+            target_standard_error?: number | null;
+            /** Seed */
+            seed: number;
+            /** Map Name */
+            map_name: string;
+            /** Strata */
+            strata: components["schemas"]["Stratum"][];
+            /** Crs */
+            crs: string;
+            /** Transform */
+            transform: [
+                number,
+                number,
+                number,
+                number,
+                number,
+                number
+            ];
+            /** Height */
+            height: number;
+            /** Width */
+            width: number;
+        };
         /** Doubt */
         Doubt: {
             /** Sample Id */
@@ -1876,6 +1960,120 @@ export interface components {
             training_error: number;
             /** Validation Error */
             validation_error: number;
+        };
+        /**
+         * Estimate
+         * @description Design-based figures. Intervals are 95%, and null where the sample shows no variation.
+         */
+        Estimate: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * Basis
+             * @enum {string}
+             */
+            basis: "design_based" | "held_out" | "cross_validated" | "training";
+            /** Explanation */
+            explanation: string;
+            /**
+             * Classes
+             * @description Those of map and reference together, in code order.
+             */
+            classes: string[];
+            /** Codes */
+            codes: number[];
+            /** Colours */
+            colours: string[];
+            /**
+             * Orientation
+             * @default Rows are the map and columns the reference.
+             */
+            orientation: string;
+            /**
+             * Matrix
+             * @description Pixels. Rows are the map, columns the reference.
+             */
+            matrix: number[][];
+            /** Overall Accuracy */
+            overall_accuracy: number;
+            /** Overall Interval */
+            overall_interval: [
+                number,
+                number
+            ] | null;
+            /** Users Accuracy */
+            users_accuracy: (number | null)[];
+            /** Users Intervals */
+            users_intervals: ([
+                number,
+                number
+            ] | null)[];
+            /** Producers Accuracy */
+            producers_accuracy: (number | null)[];
+            /** Producers Intervals */
+            producers_intervals: ([
+                number,
+                number
+            ] | null)[];
+            /** Kappa */
+            kappa: number | null;
+            /** Kappa Interval */
+            kappa_interval: [
+                number,
+                number
+            ] | null;
+            /**
+             * Kappa Variance
+             * @description Null for polygons: the formula needs independent pixels.
+             */
+            kappa_variance: number | null;
+            /** Conditional Kappa */
+            conditional_kappa: (number | null)[];
+            /** Quantity Disagreement */
+            quantity_disagreement: number;
+            /** Allocation Disagreement */
+            allocation_disagreement: number;
+            /** Pixel Count */
+            pixel_count: number;
+            /** Sample Count */
+            sample_count: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "estimate";
+            design: components["schemas"]["Design"];
+            /**
+             * Estimator
+             * @description Its name and source.
+             */
+            estimator: string;
+            points: components["schemas"]["PointAccount"];
+            /**
+             * Proportions
+             * @description The matrix as shares of the area.
+             */
+            proportions: number[][];
+            /** Overall Standard Error */
+            overall_standard_error: number | null;
+            /** Users Standard Errors */
+            users_standard_errors: (number | null)[];
+            /** Producers Standard Errors */
+            producers_standard_errors: (number | null)[];
+            /** F1 */
+            f1: (number | null)[];
+            /** F1 Intervals */
+            f1_intervals: ([
+                number,
+                number
+            ] | null)[];
+            /** Areas */
+            areas: components["schemas"]["AdjustedArea"][];
+            /** Total Ha */
+            total_ha: number;
         };
         /**
          * Feature
@@ -2251,6 +2449,67 @@ export interface components {
             /** Classes */
             classes: components["schemas"]["vereda__engine__legend__LegendClass"][];
         };
+        /** MapDifference */
+        MapDifference: {
+            /**
+             * First
+             * @description A position among the maps.
+             */
+            first: number;
+            /** Second */
+            second: number;
+            /**
+             * Difference
+             * @description The first's overall accuracy less the second's.
+             */
+            difference: number;
+            /**
+             * Interval
+             * @description 95%, resampling within strata.
+             */
+            interval: [
+                number,
+                number
+            ] | null;
+            /** P Value */
+            p_value: number;
+            /**
+             * Adjusted P Value
+             * @description With Holm's correction for all the pairs.
+             */
+            adjusted_p_value: number;
+        };
+        /** MapDifferences */
+        MapDifferences: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "map_differences";
+            /**
+             * Basis
+             * @default design_based
+             * @constant
+             */
+            basis: "design_based";
+            /** Explanation */
+            explanation: string;
+            /**
+             * Test
+             * @enum {string}
+             */
+            test: "mcnemar" | "weighted_bootstrap";
+            points: components["schemas"]["PointAccount"];
+            /** Maps */
+            maps: components["schemas"]["RatedMap"][];
+            /** Differences */
+            differences: components["schemas"]["MapDifference"][];
+        };
         /** Member */
         Member: {
             /** User Id */
@@ -2525,7 +2784,7 @@ export interface components {
              * Output
              * @enum {string}
              */
-            output: "image" | "map" | "segments" | "samples" | "shapes" | "model" | "table";
+            output: "image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table";
             /** Parameters */
             parameters: {
                 [key: string]: unknown;
@@ -2725,6 +2984,35 @@ export interface components {
             places: components["schemas"]["vereda__classify__suggestions__Place"][];
         };
         /**
+         * PointAccount
+         * @description Each drawn point is in exactly one of the other counts.
+         */
+        PointAccount: {
+            /** Drawn */
+            drawn: number;
+            /** Used */
+            used: number;
+            /**
+             * On Nodata
+             * @description In a gap of the map, or off it.
+             */
+            on_nodata: number;
+            /**
+             * In Training
+             * @description On a pixel that trained the map.
+             */
+            in_training: number;
+            /** Unlabelled */
+            unlabelled: number;
+            /** Unsure */
+            unsure: number;
+            /**
+             * Unsettled
+             * @description Given two different classes.
+             */
+            unsettled: number;
+        };
+        /**
          * Port
          * @description One input of an operation.
          */
@@ -2733,7 +3021,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "image" | "map" | "segments" | "samples" | "shapes" | "model" | "table";
+            kind: "image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table";
             /**
              * Many
              * @default false
@@ -2888,6 +3176,18 @@ export interface components {
              */
             sample_set_id?: number | null;
         };
+        /** RatedMap */
+        RatedMap: {
+            /** Name */
+            name: string;
+            /** Overall Accuracy */
+            overall_accuracy: number;
+            /** Overall Interval */
+            overall_interval: [
+                number,
+                number
+            ] | null;
+        };
         /** Recipe */
         Recipe: {
             /**
@@ -2969,7 +3269,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "image" | "map" | "segments" | "samples" | "shapes" | "model" | "table";
+            kind: "image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table";
             /**
              * Key
              * @description Equal keys stand for equal content.
@@ -3001,7 +3301,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["ModelDetails"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -3624,6 +3924,22 @@ export interface components {
             params?: {
                 [key: string]: unknown;
             };
+        };
+        /**
+         * Stratum
+         * @description A class of the map that the sample was drawn from.
+         */
+        Stratum: {
+            /** Code */
+            code: number;
+            /** Name */
+            name: string;
+            /** Pixels */
+            pixels: number;
+            /** Area Ha */
+            area_ha: number;
+            /** Points */
+            points: number;
         };
         /** Stretch */
         Stretch: {
@@ -5234,7 +5550,7 @@ export interface operations {
     list_results: {
         parameters: {
             query?: {
-                kind?: ("image" | "map" | "segments" | "samples" | "shapes" | "model" | "table") | null;
+                kind?: ("image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table") | null;
                 parent_id?: number | null;
                 limit?: number;
                 after?: number;
