@@ -26,7 +26,11 @@ class RunPlan(JobRequest):
     auto: dict[str, Any] | None = None
     """Auto's parameters, if it is to choose how the plan's classification is made."""
     notes: list[str] = Field(default_factory=list)
-    """For the map, before its own."""
+    """For the map or the `closing` output, before its own."""
+    closing: str | None = None
+    """The output that a template ends in. It belongs to none of the maps."""
+    titles: dict[str, str] = Field(default_factory=dict)
+    """What to call outputs, by step. The others are named after the job."""
     background: bool = False
     """A live job that can wait. The review queue's workers yield the processor to previews."""
 

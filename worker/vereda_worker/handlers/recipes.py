@@ -27,7 +27,8 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
         results[step.id] = Result(
             project_id=run.job.project_id,
             job_id=run.job.id,
-            name=f"{run.job.name}, {step.id}" if results else run.job.name,
+            name=request.titles.get(step.id)
+            or (f"{run.job.name}, {step.id}" if results else run.job.name),
             kind=step.operation.output_kind(),
             step=step.id,
             key=plan.keys[step.id],
@@ -38,11 +39,11 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
     with run.finishing(spent_uploads) as session:
         for step in outputs:
             result = results[step.id]
-            if step.id == "map":
+            if step.id == (request.closing or "map"):
                 result.notes = [*remarks, *result.notes]
             if remarks and step.op == "auto":
                 result.parent_id = results["map"].id
-            elif result.table is not None:
+            elif result.table is not None and step.id != request.closing:
                 about = [results[name].id for _, name in step.links() if name in results]
                 result.parent_id = about[0] if about else request.parent_id
             session.add(result)
