@@ -9,6 +9,7 @@ from pydantic import Field
 from vereda.classify.apply import on_valid_pixels
 from vereda.classify.matching import without_quality_bands
 from vereda.engine import Array, Block, ClassMap, Context, Image, Legend, Operation, Raster, local
+from vereda.engine.bands import Frozen
 from vereda.engine.kernel import kernel
 from vereda.engine.statistics import pixel_sample
 from vereda.engine.values import Arrays
@@ -42,31 +43,18 @@ def cluster_map(image: Raster, fitted: Arrays, notes: tuple[str, ...] = ()) -> R
     return local(apply, image, info=replace(image.info.class_map(legend), notes=notes))
 
 
-def _valid_sample(image: Raster, context: Context) -> Array:
+def valid_sample(image: Raster, context: Context) -> Array:
     """A lattice of pixels, made finer if the image is mostly masked."""
     for limit in (SAMPLE_PIXELS, 20 * SAMPLE_PIXELS):
         sample = pixel_sample(image, context, limit)
         sample = sample.compress(np.isfinite(sample).all(axis=0), axis=1)
         if sample.shape[1] >= SAMPLE_PIXELS / 10 or image.grid.window.size <= limit:
             break
-    if not sample.size:
-        raise UnsuitableInput(
-            "Too few pixels have a value in every band. Leave out the bands that are mostly "
-            "nodata, or clip the image to its valid part."
-        )
-    return sample[:, :: -(-sample.shape[1] // SAMPLE_PIXELS)]
+    return sample[:, :: max(1, -(-sample.shape[1] // SAMPLE_PIXELS))]
 
 
-class Cluster(Operation):
-    """Group like pixels into numbered clusters, without training samples.
-
-    Bands are standardised, so distances are in standard deviations. Clusters are numbered from
-    dark to bright; recode them to make a land-cover map. ISODATA, simplified from Ball and Hall
-    (1965), is k-means that also drops small clusters, splits wide ones and merges close ones.
-    """
-
-    name = "cluster"
-    title = "Cluster"
+class Clustering(Frozen):
+    """How clusters are fitted."""
 
     method: Literal["isodata", "kmeans"] = Field(
         default="isodata", description="k-means runs until no pixel changes its cluster."
@@ -95,17 +83,6 @@ class Cluster(Operation):
         description="ISODATA stops once this share of the pixels keep their cluster.",
     )
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats the start of kmeans++.")
-
-    def run(self, context: Context, image: Image) -> ClassMap:
-        image = without_quality_bands(image)
-
-        def fit() -> Arrays:
-            return self.fit(_valid_sample(image, context.stage(0, 0.5)), context.stage(0.5, 1))
-
-        fitted = context.fit("clusters", fit)
-        found = len(fitted["means"])
-        note = f"Made {found} of the {self.clusters} clusters: the rest were too small or alike."
-        return cluster_map(image, fitted, (note,) * (found < self.clusters))
 
     def fit(self, sample: Array, context: Context) -> Arrays:
         """The standardisation of finite (band, pixel) values, and the clusters' means after it."""
@@ -163,6 +140,35 @@ class Cluster(Operation):
                 means[pair[0]], kept[pair[1]] = np.average(means[pair], 0, sizes[pair]), False
                 gaps[pair] = gaps[:, pair] = np.inf
         return means[kept]
+
+
+class Cluster(Clustering, Operation):
+    """Group like pixels into numbered clusters, without training samples.
+
+    Bands are standardised, so distances are in standard deviations. Clusters are numbered from
+    dark to bright; recode them to make a land-cover map. ISODATA, simplified from Ball and Hall
+    (1965), is k-means that also drops small clusters, splits wide ones and merges close ones.
+    """
+
+    name = "cluster"
+    title = "Cluster"
+
+    def run(self, context: Context, image: Image) -> ClassMap:
+        image = without_quality_bands(image)
+
+        def fit() -> Arrays:
+            sample = valid_sample(image, context.stage(0, 0.5))
+            if not sample.size:
+                raise UnsuitableInput(
+                    "Too few pixels have a value in every band. Leave out the bands that are "
+                    "mostly nodata, or clip the image to its valid part."
+                )
+            return self.fit(sample, context.stage(0.5, 1))
+
+        fitted = context.fit("clusters", fit)
+        found = len(fitted["means"])
+        note = f"Made {found} of the {self.clusters} clusters: the rest were too small or alike."
+        return cluster_map(image, fitted, (note,) * (found < self.clusters))
 
 
 @kernel

@@ -10,7 +10,7 @@ from vereda.errors import UnsuitableInput
 from vereda.features.expressions import Expression
 
 
-def _band_number(bands: Sequence[Band], name: str) -> int:
+def band_number(bands: Sequence[Band], name: str) -> int:
     """The band, from 1, that a formula means. 'b4' may be the fourth band, or the one named B4."""
     if not (numbered := re.fullmatch(r"b(?:and)?_?(\d{1,6})", name)):
         return find_band(bands, name.strip('"')) + 1
@@ -51,7 +51,7 @@ class BandMath(Operation):
 
     def run(self, context: Context, image: Image) -> Image:
         formula = Expression(self.expression)
-        used = image.select([_band_number(image.bands, name) for name in formula.names])
+        used = image.select([band_number(image.bands, name) for name in formula.names])
 
         def apply(block: Block) -> Array:
             planes = block.filled(np.nan, np.float64)
