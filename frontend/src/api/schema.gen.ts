@@ -1738,6 +1738,81 @@ export interface components {
             /** Name */
             name?: string | null;
         };
+        /** ClusterSignature */
+        ClusterSignature: {
+            /**
+             * Mean
+             * @description In each band's own units.
+             */
+            mean: number[];
+            /**
+             * Label
+             * @description A class, (mixed), or none yet.
+             */
+            label?: string | null;
+        };
+        /**
+         * ClusterSignatures
+         * @description What clusters look like, and what they were called. Unlike numbers, these carry over.
+         */
+        ClusterSignatures: {
+            /**
+             * Bands
+             * @description Roles, or names.
+             */
+            bands: string[];
+            /** Scene Mean */
+            scene_mean: number[];
+            /** Scene Spread */
+            scene_spread: number[];
+            /** Clusters */
+            clusters: components["schemas"]["ClusterSignature"][];
+            /**
+             * Unchecked
+             * @description The labels came from other clusters, and await a check.
+             * @default false
+             */
+            unchecked?: boolean;
+        };
+        /**
+         * Clusters
+         * @description One round of clusters, numbered from 1 in the order of their signatures.
+         */
+        Clusters: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "clusters";
+            /**
+             * Among
+             * @description Every pixel without a class, or only those marked (selected) or (mixed).
+             * @enum {string}
+             */
+            among: "unassigned" | "selected" | "mixed";
+            /** Bands */
+            bands: (number | string)[];
+            /** Centre */
+            centre: number[];
+            /**
+             * Spread
+             * @description With the centre, it standardises this round's pixels.
+             */
+            spread: number[];
+            /**
+             * Shares
+             * @description Of this round's pixels.
+             */
+            shares: number[];
+            signatures: components["schemas"]["ClusterSignatures"];
+            /** Training Digest */
+            training_digest: string | null;
+        };
         /** Comparison */
         Comparison: {
             /**
@@ -1805,6 +1880,24 @@ export interface components {
              * @default Comparison
              */
             name?: string;
+        };
+        /** Corrections */
+        Corrections: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "corrections";
+            /**
+             * Effects
+             * @description Each rule, for each pair of dates in turn.
+             */
+            effects: components["schemas"]["RuleEffect"][];
         };
         /** Design */
         Design: {
@@ -2172,6 +2265,31 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** Histogram */
+        Histogram: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "histogram";
+            /**
+             * Edges
+             * @description One more than the counts.
+             */
+            edges: number[];
+            /** Counts */
+            counts: number[];
+            /**
+             * Whole Numbers
+             * @description If so, the edges lie halfway between them.
+             */
+            whole_numbers: boolean;
         };
         /** ImportLegend */
         ImportLegend: {
@@ -3301,7 +3419,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["FusionQuality"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -3412,6 +3530,16 @@ export interface components {
              * @description The share of its training pixels that are of its class.
              */
             purity: number;
+        };
+        /** RuleEffect */
+        RuleEffect: {
+            /** Earlier Map */
+            earlier_map: string;
+            /** Later Map */
+            later_map: string;
+            rule: components["schemas"]["TransitionRule"];
+            /** Pixels */
+            pixels: number;
         };
         /** Sample */
         Sample: {
@@ -4115,6 +4243,21 @@ export interface components {
             categories?: number | null;
             /** Support Vectors */
             support_vectors?: number | null;
+        };
+        /** TransitionRule */
+        TransitionRule: {
+            /** Earlier */
+            earlier: string;
+            /** Later */
+            later: string;
+            /**
+             * Change
+             * @description Which date is taken to be wrong.
+             * @enum {string}
+             */
+            change: "earlier" | "later";
+            /** To */
+            to: string;
         };
         /** Trial */
         Trial: {
