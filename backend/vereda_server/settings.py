@@ -1,6 +1,7 @@
 """Every setting. Each is read from the environment as VEREDA_ and its name in capitals."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -30,6 +31,10 @@ class Settings(BaseSettings):
     stac_asset_hosts: str = Field(default="", description="Where their files are, with commas.")
     lease_seconds: float = Field(default=90, gt=0, description="A silent job is then retried.")
     max_attempts: int = Field(default=3, ge=1)
+    split_seconds: float = Field(default=3, ge=0, description="Longer work is shared out.")
+    quick_seconds: float = Field(default=5, gt=0, description="A longer preview then makes way.")
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @field_validator("data_dir")
     @classmethod

@@ -10,6 +10,7 @@ from sqlalchemy.orm import sessionmaker
 
 from vereda.engine.store import Store
 from vereda.formats.atomic import scratch_beside
+from vereda_server.counters import Counters
 from vereda_server.database.connect import connect
 from vereda_server.jobs.broker import Broker
 from vereda_server.settings import Settings
@@ -31,6 +32,10 @@ class ProjectFiles:
     def scratch(self) -> Path:
         return self.folder / "scratch"
 
+    def parts(self, job_id: int) -> Path:
+        """Where the parts of a split job leave their work."""
+        return self.scratch / f"job-{job_id}"
+
     def store(self, read_only: bool = False) -> Store:
         return Store(self.folder / "store", read_only)
 
@@ -41,6 +46,7 @@ class Site:
         self.settings = settings
         self.engine = connect(settings.database)
         self.session = sessionmaker(self.engine, expire_on_commit=False)
+        self.counters = Counters(self.engine)
 
     @cached_property
     def broker(self) -> Broker:

@@ -97,6 +97,7 @@ def upgrade() -> None:
         sa.Column("finished_at", types.Moment(timezone=True), nullable=True),
         sa.Column("splits", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("part_of", sa.Integer(), nullable=True),
+        sa.Column("size", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["part_of"], ["job.id"], name=op.f("fk_job_part_of"), ondelete="CASCADE"
         ),

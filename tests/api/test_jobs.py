@@ -3,8 +3,13 @@
 import pytest
 from sqlalchemy import update
 
+from tests.support.api import Caller
+from tests.support.programs import eventually
+from vereda.classify.mlc import MaximumLikelihood
 from vereda_server.database.types import now
+from vereda_server.jobs.submit import ACTIVE
 from vereda_server.jobs.sweeper import sweep
+from vereda_server.jobs.turns import next_in_turn
 from vereda_server.models import Job
 from vereda_worker.execute import execute
 from vereda_worker.run import Run, Superseded
@@ -73,6 +78,45 @@ def test_a_job_uses_the_samples_as_they_were_when_it_was_sent(site, stocked, job
     execute(site, job_id, "late")
     made = stocked.get(f"jobs/{job_id}")["results"][0]
     assert (len(made["legend"]), made["stale"]) == (6, True)
+
+
+def test_users_take_turns(app, site, stocked, sent, landscape_files):
+    with site.session.begin() as session:  # what other tests have left waiting
+        session.execute(update(Job).where(Job.state.in_(ACTIVE)).values(state="cancelled"))
+    other = Caller.new_user(app).new_project()
+
+    def submit(project):
+        return project.post("scenes", {"upload_ids": project.upload(landscape_files.truth)})["id"]
+
+    def take():
+        with site.session() as session:
+            return Run.claim(site, next_in_turn(session, "long"), "one")
+
+    backlog = [submit(stocked) for _ in range(3)]
+    first = take()
+    later = [submit(other) for _ in range(2)]
+    order = [first.job.id]
+    first.fail("Done with")
+    for _ in range(4):
+        (run := take()).fail("Done with")
+        order.append(run.job.id)
+    assert order == [backlog[0], later[0], backlog[1], later[1], backlog[2]]
+
+
+def test_a_long_preview_makes_way_for_one_that_waits(site, stocked, sent, monkeypatch):
+    body = {"scene_id": stocked.scene["id"], "method": "mlc"}
+    slow, waiting = (stocked.post("previews", body)["id"] for _ in range(2))
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "seconds", site.settings.quick_seconds + 1)
+        patch.setattr(
+            MaximumLikelihood, "fit", lambda *given: eventually(lambda: given[2].progress(0))
+        )
+        execute(site, slow, "quick")
+    assert sent[-1] == (slow, "long")
+    for job_id, queue in [(waiting, "quick"), (slow, "long")]:
+        execute(site, job_id, queue)
+        job = stocked.get(f"jobs/{job_id}")
+        assert (job["state"], job["queue"]) == ("succeeded", queue)
 
 
 def test_previews_take_the_quick_queue(stocked, sent):

@@ -28,17 +28,22 @@ def worker(
     if child:
         threading.Thread(target=_leave_with_parent, daemon=True).start()
     site = open_site(data, migrate=False)
+    from celery.signals import worker_shutting_down
+
     from vereda_server.jobs.broker import TASK
     from vereda_server.jobs.workers import present
-    from vereda_worker.execute import execute
+    from vereda_server.logs import start_logging
+    from vereda_worker.execute import take_turns
     from vereda_worker.warm_up import warm_up
 
     name = child or f"{socket.gethostname()}-{os.getpid()}"
-    celery = site.broker.celery
+    celery, stopping = site.broker.celery, threading.Event()
+    start_logging(site.settings)
+    worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
 
     @celery.task(name=TASK)
     def run_job(job_id: int) -> None:
-        execute(site, job_id, name)
+        take_turns(site, queue, name, stopping)
 
     if queue != "quick" and hasattr(os, "nice"):
         os.nice(10)  # tiles, saves and previews come first

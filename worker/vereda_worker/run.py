@@ -1,81 +1,115 @@
 """One attempt at one job. Every write is conditional on its still being the current attempt."""
 
-import logging
 import tempfile
-import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from sqlalchemy import delete, update
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import delete, func, literal, update
 from sqlalchemy.orm import Session
 
 from vereda.engine import Context
 from vereda.errors import UnreadableFile
 from vereda_server.access import in_project
-from vereda_server.database.types import now
-from vereda_server.models import Job, Upload
+from vereda_server.database.types import Moment, now
+from vereda_server.jobs.parts import add_parts
+from vereda_server.jobs.repeating import repeating
+from vereda_server.jobs.requests import RunPart
+from vereda_server.jobs.turns import next_in_turn
+from vereda_server.models import Upload
+from vereda_server.models.jobs import Task
 from vereda_server.site import Site
 
-logger = logging.getLogger(__name__)
 _HEARTBEAT_S = 0.4  # also how soon progress shows, and a cancellation is noticed
+_MOST_OVERDUE = 12  # times `quick_seconds`: a job then leaves its queue even if nobody waits
+_MOVED = "Too long for a preview, so waiting with the long jobs"
 _UPLOAD_GONE = "The upload was already imported, or has expired."
 
 
 class Superseded(Exception):
-    """The job was cancelled, or given to another attempt."""
+    """This attempt is over: the job was cancelled, given to another attempt, or handed on."""
+
+
+class Overstayed(Exception):
+    """A job on a queue for short work has to make way."""
 
 
 class Run:
-    def __init__(self, site: Site, job: Job) -> None:
+    def __init__(self, site: Site, job: Task) -> None:
         self.site, self.job, self.files = site, job, site.files(job.project_id)
         self.context = Context(report=self._report)
         self.outcome: dict[str, Any] = {}
         """Set it before `finishing` ends, for the client to read."""
-        self._status = (0.0, "Starting")
-        self._superseded = False
+        self.ending = "stopped"
+        """How the attempt ended, for the log and the metrics."""
+        self._status = (job.progress, job.message if job.splits else "Starting")
+        self._began = time.monotonic()
+        self._superseded = self._overstayed = False
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
 
     @classmethod
     def claim(cls, site: Site, job_id: int, worker: str) -> "Run | None":
         """None if the job is taken, cancelled or done, as when a message comes twice."""
-        claimed = update(Job).where(Job.id == job_id, Job.state == "queued")
+        claimed = update(Task).filter_by(id=job_id, state="queued")
         claimed = claimed.values(
             state="running",
-            attempt=Job.attempt + 1,
+            attempt=Task.attempt + 1,
             worker=worker,
             due_at=_lease_end(site),
-            started_at=now(),
+            started_at=func.coalesce(Task.started_at, literal(now(), Moment)),
         )
         with site.session.begin() as session:
-            job = session.scalar(claimed.returning(Job))
+            job = session.scalar(claimed.returning(Task))
         return None if job is None else cls(site, job)
 
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
-        stop = threading.Event()
-
-        def beat() -> None:
-            while not stop.wait(_HEARTBEAT_S) and not self._superseded:
-                progress, message = self._status
-                try:
-                    with self.site.session.begin() as session:
-                        lease = _lease_end(self.site)
-                        self._write(session, progress=progress, message=message, due_at=lease)
-                except Superseded:
-                    self._superseded = True
-                except OperationalError as error:  # the lease outlasts a database restart
-                    logger.warning("Job %s missed a heartbeat: %s", self.job.id, error.orig)
-
-        thread = threading.Thread(target=beat, daemon=True)
-        thread.start()
-        try:
+        # The lease outlasts the beats that are missed while the database restarts.
+        with repeating("renew the lease", self._beat, _HEARTBEAT_S):
             yield
-        finally:
-            stop.set()
-            thread.join()
+
+    def _beat(self) -> None:
+        if self.seconds < _HEARTBEAT_S or self._superseded:
+            return
+        progress, message = self._status
+        try:
+            with self.site.session.begin() as session:
+                lease = _lease_end(self.site)
+                self._write(session, progress=progress, message=message, due_at=lease)
+                overdue = self.seconds / self.site.settings.quick_seconds
+                if self.job.queue != "long" and overdue > 1:
+                    in_the_way = next_in_turn(session, self.job.queue) is not None
+                    self._overstayed = in_the_way or overdue > _MOST_OVERDUE
+        except Superseded:
+            self._superseded = True
+
+    def move_to_long_queue(self) -> None:
+        """What it has fitted so far is stored, so it goes on from there."""
+        with self.site.session.begin() as session:
+            self._write(session, state="queued", queue="long", message=_MOVED, due_at=now())
+        self.ending = "moved"
+        self.site.broker.send(self.job.id, "long")
+
+    def split(self, label: str, parts: Sequence[RunPart], context: Context) -> NoReturn:
+        """Leave the job to these parts. It is queued again once they have all succeeded."""
+        start, end = context.span
+        record = {"label": label, "start": start, "end": end}
+        with self.site.session.begin() as session:
+            splits = [*(self.job.splits or []), record]
+            self._write(
+                session, worker=None, splits=splits, progress=start, message=context.activity
+            )
+            to_wake = add_parts(session, self.job, parts)
+        self.ending = "split"
+        for part_id in to_wake:
+            self.site.broker.send(part_id, self.job.queue)
+        raise Superseded
 
     @contextmanager
     def finishing(self, spent_uploads: Sequence[int] = ()) -> Iterator[Session]:
@@ -86,14 +120,16 @@ class Run:
             spent = delete(Upload).where(Upload.id.in_(spent_uploads)).returning(Upload.id)
             if set(session.scalars(spent)) != set(spent_uploads):  # another job was quicker
                 raise UnreadableFile(_UPLOAD_GONE)
-            ended = update(Job).where(Job.id == self.job.id)
+            ended = update(Task).filter_by(id=self.job.id)
             session.execute(ended.values(outcome=self.outcome or None, finished_at=now()))
+        self.ending = "succeeded"
         for upload_id in spent_uploads:
             self.files.upload(upload_id).unlink(missing_ok=True)
 
     def fail(self, reason: str) -> None:
         with self.site.session.begin() as session:
             self._write(session, state="failed", error=reason.replace("\0", ""), finished_at=now())
+        self.ending = "failed"
 
     @contextmanager
     def uploads(self, upload_ids: Sequence[int]) -> Iterator[list[Path]]:
@@ -119,11 +155,15 @@ class Run:
     def _report(self, share: float, activity: str) -> None:
         if self._superseded:
             raise Superseded
+        if self._overstayed:
+            raise Overstayed
         self._status = (max(share, self._status[0]), activity)
 
     def _write(self, session: Session, **values: Any) -> None:
-        mine = update(Job).filter_by(id=self.job.id, attempt=self.job.attempt, state="running")
-        if session.scalar(mine.values(**values).returning(Job.id)) is None:
+        mine = update(Task).filter_by(
+            id=self.job.id, attempt=self.job.attempt, state="running", worker=self.job.worker
+        )
+        if session.scalar(mine.values(**values).returning(Task.id)) is None:
             raise Superseded
 
 

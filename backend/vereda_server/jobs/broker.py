@@ -27,6 +27,8 @@ class Broker:
             task_publish_retry=False,
             worker_prefetch_multiplier=1,
             worker_enable_remote_control=False,
+            worker_hijack_root_logger=False,
+            worker_redirect_stdouts=False,
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
             broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
@@ -44,7 +46,7 @@ class Broker:
                     connection.default_channel.queue_declare(queue)
 
     def send(self, job_id: int, queue: str) -> None:
-        """A failure is only logged: the job is already stored, and the sweeper sends it again."""
+        """Wake a worker. A failure is only logged: the sweeper sends a stored job again."""
         try:
             with self._sending:
                 self.celery.send_task(TASK, [job_id], queue=queue)

@@ -42,3 +42,19 @@ class RunPlan(JobRequest):
 class ReadUploads(JobRequest):
     upload_ids: list[Id] = Field(min_length=1, max_length=2000)
     crs: Prose | None = Field(default=None, description="For files that name none: EPSG:32722.")
+
+
+class RunPart(JobRequest):
+    """A whole step of a split job, or some blocks of its raster, or some of its cells."""
+
+    kind = "part"
+
+    plan: Plan
+    step: str
+    blocks: list[int] = Field(default_factory=list)
+    cells: list[int] = Field(default_factory=list)
+    cells_key: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.blocks or self.cells) or 1

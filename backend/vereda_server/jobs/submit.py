@@ -1,8 +1,9 @@
 """The API's side of a job: start it, or cancel it."""
 
+import shutil
 from datetime import timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -10,7 +11,7 @@ from vereda.errors import LimitExceeded, UnsuitableInput
 from vereda_server.access import Access
 from vereda_server.database.types import now
 from vereda_server.jobs.requests import JobRequest
-from vereda_server.models import Job
+from vereda_server.models.jobs import Job, Part
 
 ACTIVE = ("queued", "running")
 RESEND_AFTER = timedelta(seconds=5)
@@ -20,7 +21,7 @@ KEYED = "idempotency"
 
 
 def submit(access: Access, request: JobRequest, name: str) -> Job:
-    active = select(func.count()).where(Job.user_id == access.user.id, Job.state.in_(ACTIVE))
+    active = select(func.count(Job.id)).where(Job.user_id == access.user.id, Job.state.in_(ACTIVE))
     if access.session.scalars(active).one() >= MAX_ACTIVE_JOBS:
         raise LimitExceeded(f"You have {MAX_ACTIVE_JOBS:,} unfinished jobs. Wait, or cancel some.")
     job = Job(
@@ -66,5 +67,7 @@ def cancel(access: Access, job: Job) -> None:
     """The worker finds out at its next heartbeat, and can publish nothing from now on."""
     unfinished = update(Job).where(Job.id == job.id, Job.state.in_(ACTIVE))
     access.session.execute(unfinished.values(state="cancelled", finished_at=now()))
+    access.session.execute(delete(Part).filter_by(part_of=job.id))
     access.session.commit()
     access.session.refresh(job)
+    shutil.rmtree(access.files.parts(job.id), ignore_errors=True)

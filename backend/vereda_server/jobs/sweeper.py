@@ -2,22 +2,28 @@
 
 import logging
 import shutil
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import delete, select, update
 
 from vereda.formats.atomic import PARTIAL_SUFFIX
 from vereda_server.database.types import now
 from vereda_server.jobs.expiry import expire_previews
-from vereda_server.jobs.submit import RESEND_AFTER
-from vereda_server.models import Credential, Job, Upload
+from vereda_server.jobs.parts import gather
+from vereda_server.jobs.repeating import repeating
+from vereda_server.jobs.submit import ACTIVE, RESEND_AFTER
+from vereda_server.jobs.turns import held_count
+from vereda_server.jobs.workers import live_workers
+from vereda_server.logs import about
+from vereda_server.models import Credential, Upload
+from vereda_server.models.jobs import Job, Part, Task, Worker
 from vereda_server.site import Site
 
 logger = logging.getLogger(__name__)
-_LONGEST_RESEND = timedelta(minutes=5)
+_AGAIN = "Waiting to try again"
 _KEEP_LEFTOVERS = timedelta(days=1)
 _KEEP_UPLOADS = timedelta(days=7)
 _WORKER_DIED = (
@@ -27,26 +33,52 @@ _WORKER_DIED = (
 
 
 def sweep(site: Site) -> None:
+    _take_back(site)
+    with site.session() as session:
+        split = session.scalars(select(Job.id).filter_by(state="running", worker=None)).all()
+    for job_id in split:
+        gather(site, job_id)
+    _send_again(site)
+
+
+def _take_back(site: Site) -> None:
+    """Requeue what silent workers hold."""
+    lapsed = Task.state == "running", Task.worker.is_not(None), Task.due_at <= now()
     with site.session.begin() as session:
-        lapsed = update(Job).where(Job.state == "running", Job.due_at <= now())
-        spent = lapsed.where(Job.attempt >= site.settings.max_attempts)
-        session.execute(spent.values(state="failed", error=_WORKER_DIED, finished_at=now()))
-        session.execute(lapsed.values(state="queued", progress=0, message="Waiting to try again"))
-        waiting = Job.state == "queued", Job.due_at <= now()
-        due = session.execute(select(Job.id, Job.queue, Job.created_at).where(*waiting)).all()
-        for job in due:
-            pause = min(max((now() - job.created_at) / 2, RESEND_AFTER), _LONGEST_RESEND)
-            session.execute(
-                update(Job).where(Job.id == job.id, *waiting).values(due_at=now() + pause)
-            )
-    for job in due:
-        site.broker.send(job.id, job.queue)
+        silent = session.execute(
+            select(Task.id, Task.part_of, Task.worker, Task.lapses).where(*lapsed)
+        )
+        for task in silent.all():
+            change: dict[str, Any] = {"state": "queued", "progress": 0, "message": _AGAIN}
+            if task.lapses + 1 >= site.settings.max_attempts:
+                change = {"state": "failed", "error": _WORKER_DIED, "finished_at": now()}
+            taken = update(Task).where(Task.id == task.id, *lapsed).returning(Task.id)
+            if session.scalar(taken.values(lapses=Task.lapses + 1, **change)):
+                site.counters.add("vereda_lost_attempts_total")
+                with about(job=task.part_of or task.id, worker=task.worker):
+                    logger.warning("The worker fell silent. Its work is now %s", change["state"])
+
+
+def _send_again(site: Site) -> None:
+    """Wake as many workers as are idle. A busy one looks for more work when it has finished."""
+    messages = []
+    with site.session.begin() as session:
+        waiting = Task.state == "queued", Task.due_at <= now()
+        for queue in session.scalars(select(Task.queue).where(*waiting).distinct()).all():
+            slots = sum(worker.concurrency for worker in live_workers(session, queue))
+            idle = slots - held_count(session, queue) if slots else 1
+            if idle > 0:
+                put_off = update(Task).where(*waiting, Task.queue == queue).returning(Task.id)
+                due = session.scalars(put_off.values(due_at=now() + RESEND_AFTER))
+                messages += [(task_id, queue) for task_id in sorted(due)[-idle:]]
+    for task_id, queue in messages:
+        site.broker.send(task_id, queue)
 
 
 def release_jobs_of(site: Site, worker: str) -> None:
     """End the leases of a worker that is known to be gone."""
     with site.session.begin() as session:
-        held = update(Job).where(Job.state == "running", Job.worker == worker)
+        held = update(Task).filter_by(state="running", worker=worker)
         session.execute(held.values(due_at=now()))
 
 
@@ -55,6 +87,9 @@ def tidy(site: Site) -> None:
     site.broker.forget_delivered()
     with site.session.begin() as session:
         session.execute(delete(Credential).where(Credential.expires_at < now()))
+        session.execute(delete(Worker).where(Worker.last_seen < now() - _KEEP_LEFTOVERS))
+        unfinished = select(Job.id).where(Job.state.in_(ACTIVE))
+        session.execute(delete(Part).where(Part.part_of.not_in(unfinished)))
         abandoned = delete(Upload).where(Upload.created_at < now() - _KEEP_UPLOADS)
         for upload_id, project_id in session.execute(
             abandoned.returning(Upload.id, Upload.project_id)
@@ -62,30 +97,17 @@ def tidy(site: Site) -> None:
             site.files(project_id).upload(upload_id).unlink(missing_ok=True)
     projects = site.settings.data_dir / "projects"
     for leftover in [*projects.glob(f"*/*/.*{PARTIAL_SUFFIX}*"), *projects.glob("*/scratch/*")]:
-        if leftover.stat().st_mtime < (now() - _KEEP_LEFTOVERS).timestamp():
-            shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+        with suppress(FileNotFoundError):  # its job, or another sweeper, has removed it
+            if leftover.stat().st_mtime < (now() - _KEEP_LEFTOVERS).timestamp():
+                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
     expire_previews(site)
 
 
 @contextmanager
 def sweeping(site: Site) -> Iterator[None]:
-    stop = threading.Event()
-
-    def keep_sweeping() -> None:
-        turn = 0
-        while not stop.wait(1):
-            try:
-                sweep(site)
-                if turn % 600 == 0:
-                    tidy(site)
-            except Exception as error:  # the database may be restarting
-                logger.warning("The sweeper will try again: %s", error)
-            turn += 1
-
-    thread = threading.Thread(target=keep_sweeping, name="sweeper", daemon=True)
-    thread.start()
-    try:
+    with (
+        repeating("sweep", lambda: sweep(site), 1),
+        repeating("tidy", lambda: tidy(site), 600),
+        repeating("store the metrics", site.counters.flush, 10),
+    ):
         yield
-    finally:
-        stop.set()
-        thread.join()

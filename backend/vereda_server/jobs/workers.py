@@ -30,9 +30,10 @@ def present(site: Site, name: str, queues: Sequence[str], concurrency: int) -> I
     def report() -> None:
         with site.session.begin() as session:
             session.merge(Worker(**facts, last_seen=now()))
+        site.counters.flush()
 
     try:
-        with repeating(report, _REPORT_S):
+        with repeating("report in", report, _REPORT_S):
             yield
     finally:
         with suppress(OperationalError), site.session.begin() as session:

@@ -46,6 +46,8 @@ class Task(InProject):
     part_of: Mapped[int | None] = mapped_column(
         ForeignKey("job.id", ondelete="CASCADE"), index=True
     )
+    size: Mapped[int] = mapped_column(default=1)
+    """How many blocks or cells a part has, which is its weight in the job's progress."""
 
 
 class Job(Task):

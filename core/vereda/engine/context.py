@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 Report = Callable[[float, str], None]
 """Receives the share done and what is going on. It may raise to cancel the work."""
+Cell = Callable[["Context", int], Arrays]
 KEY_LENGTH = 40
 
 
@@ -27,6 +28,18 @@ class Keeper(Protocol):
     def arrays(self, key: str, compute: Callable[[], Arrays]) -> Arrays: ...
 
     def raster(self, key: str, compute: Callable[[], Raster], context: "Context") -> Raster: ...
+
+
+class Crew(Protocol):
+    """Other workers. A method may raise to hand them work, which the job's next run finds done."""
+
+    def steps(self, names: Sequence[str], context: "Context") -> None:
+        """Offered before the first of these steps, none of which needs another."""
+
+    def blocks(self, name: str, raster: Raster, context: "Context") -> Raster:
+        """Offered before a step's raster is written. Returns the same pixels."""
+
+    def cells(self, key: str, work: Cell, count: int, context: "Context") -> Iterator[Arrays]: ...
 
 
 def digest(*parts: Any) -> str:
@@ -54,6 +67,7 @@ class Context:
     span: tuple[float, float] = (0.0, 1.0)
     keeper: Keeper | None = None
     key: str = ""
+    crew: Crew | None = None
 
     def progress(self, share: float) -> None:
         """Say how far this work is. A cancelled job stops here, so call it often."""
@@ -82,6 +96,20 @@ class Context:
         if self.keeper is None:
             return compute()
         return self.keeper.raster(self._inner_key(label), compute, self)
+
+    def cells(self, label: str, work: Cell, count: int) -> Iterator[Arrays]:
+        """`work(context, n)` for each n in order. Each may be done by another worker."""
+        if self.crew is None:
+            return (work(self.cell(number, count), number) for number in range(count))
+        return self.crew.cells(self._inner_key(label), work, count, self)
+
+    def cell(self, number: int, count: int) -> "Context":
+        return replace(self.stage(number / count, (number + 1) / count), crew=None)
+
+    def for_cog(self, raster: Raster) -> "Context":
+        """Sentinel-2's JPEG 2000 tiles are this wide, and smaller blocks decode each many times."""
+        light = len(raster.bands) * raster.info.dtype.itemsize <= 32
+        return replace(self, block_px=max(self.block_px, 1024)) if light else self
 
     def windows(self, raster: Raster) -> list[Window]:
         """Blocks that cover the raster, in row order."""

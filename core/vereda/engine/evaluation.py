@@ -47,10 +47,13 @@ class Evaluation:
     def run(self, files: Mapping[str, Path], cog: bool = False) -> None:
         """Evaluate the outputs in order, and write those that `files` names."""
         names = [n for n in self.recipe.lineage(*self.recipe.outputs) if n in self.recipe.by_id]
-        efforts = [self._effort(name, name in files) for name in names]
-        done, total = 0.0, sum(efforts)
-        for name, effort in zip(names, efforts, strict=True):
+        efforts = {name: self._effort(name, name in files) for name in names}
+        done, total, crew = 0.0, sum(efforts.values()), self._context.crew
+        for name, effort in efforts.items():
             title = self.recipe.by_id[name].operation.title
+            if crew is not None and len(peers := self._peers(name, names, files)) > 1:
+                end = done + sum(efforts[peer] for peer in peers)
+                crew.steps(peers, self._context.stage(done / total, end / total, title))
             context = self._context.stage(done / total, (done + effort) / total, title)
             done += effort
             streams = name in files and self._is_raster(name)
@@ -59,9 +62,35 @@ class Evaluation:
                 continue
             if isinstance(value, Raster):
                 value = value.described(notes=tuple(self.notes(name)))
+                if crew is not None:
+                    value = crew.blocks(name, value, context.stage(0.1, 0.9))
             save(value, files[name], context.stage(0.1, 1), cog)
             if streams:  # later steps read the file, and do not compute it again
                 self._values[self.keys[name]] = open_own(files[name])
+
+    def _peers(self, name: str, names: list[str], files: Mapping[str, Path]) -> list[str]:
+        """This model or table, and the later ones of its kind that can be made at the same time."""
+        if self._is_raster(name) or self._kept_at(name) is not None:
+            return []
+        steps, keys, found = self.recipe.by_id, self.keys, dict[str, str]()
+        kind, blocked, lazy = steps[name].operation.output_kind(), set[str](), set[str]()
+        upstream: dict[str, set[str]] = {}  # the rasters not yet fitted that each step needs
+        for later in names[names.index(name) :]:
+            if self._kept_at(later) is not None:
+                continue
+            sources = [keys[source] for _, source in steps[later].links()]
+            needs = set[str]().union(*(upstream.get(source, ()) for source in sources))
+            if blocked.intersection(sources) or (self._is_raster(later) and later in files):
+                blocked.add(keys[later])
+            elif self._is_raster(later):
+                upstream[keys[later]] = needs | {keys[later]}
+            else:
+                blocked.add(keys[later])
+                # Two workers that shared such a raster would both fit it.
+                if steps[later].operation.output_kind() == kind and not needs & lazy:
+                    found.setdefault(keys[later], later)
+                    lazy |= needs
+        return list(found.values())
 
     def _evaluate(self, name: str, context: Context) -> Value:
         key = self.keys[name]

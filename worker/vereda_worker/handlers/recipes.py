@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from vereda.engine import Model, Raster, Table
@@ -7,6 +8,7 @@ from vereda_server.jobs.requests import RunPlan
 from vereda_server.models import Result
 from vereda_worker.handlers.auto import settle_auto
 from vereda_worker.run import Run
+from vereda_worker.splitting import Splitter
 
 
 def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> None:
@@ -14,6 +16,8 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
     plan, context, remarks = request.plan, run.context, request.notes
     if request.auto is not None:
         plan, context, remarks = settle_auto(run, plan, request.auto)
+    if run.job.queue == "long":
+        context = replace(context, crew=Splitter(run, plan))
     recipe, evaluation = plan.recipe, plan.evaluation(run.files, context)
     outputs = [step for step in recipe.steps if step.id in recipe.outputs]
     files = {
