@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Annotated, Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from vereda.engine import Array, Band, Context, Image, Legend, Raster, Samples
 from vereda.engine.bands import Frozen
 from vereda.engine.recipe import Step
 from vereda.engine.sampling import Pixels
+from vereda.engine.values import Arrays
 from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.features.parameters import chosen_bands
 from vereda.prepare.stack import stack_on
@@ -76,6 +77,15 @@ class _Outcome:
     seconds: float
     untrained: set[int]
 
+    def arrays(self) -> Arrays:
+        fields = vars(self) | {"untrained": sorted(self.untrained)}
+        return {name: np.asarray(value) for name, value in fields.items()}
+
+    @classmethod
+    def of(cls, kept: Arrays) -> "_Outcome":
+        untrained = set(kept["untrained"].tolist())
+        return cls(kept["mapped"], kept["scores"], float(kept["seconds"]), untrained)
+
 
 class Compare(Folding):
     """Rate several classifiers on several feature sets, with paired significance tests.
@@ -114,20 +124,29 @@ class Compare(Folding):
         )
         ends = list(accumulate(len(image.bands) for image in images))
         entries, outcomes = list[Entry](), dict[int, _Outcome]()
-        share = 0.9 / len(images) / len(classifiers)
-        for number, (image, name, end) in enumerate(zip(images, names, ends, strict=True)):
+
+        def play(stage: Context, cell: int) -> Arrays:
+            number, place = divmod(cell, len(classifiers))
+            stage = stage.stage(0, 1, listed[cell].name)
+            try:
+                bands, end = images[number].bands, ends[number]
+                return self._play(stage, contest, classifiers[place], bands, end).arrays()
+            except UnsuitableInput as error:
+                return {"refusal": np.array(str(error))}
+
+        listed = [
+            Entry(feature_set=number, methods=[place], features=name, method=method.title)
+            for number, name in enumerate(names)
+            for place, method in enumerate(self.methods)
+        ]
+        played = zip(listed, context.stage(0.1, 1).cells("entries", play, len(listed)), strict=True)
+        for number, name in enumerate(names):
             voters = {}
-            for place, method in enumerate(self.methods):
-                entry = Entry(
-                    feature_set=number, methods=[place], features=name, method=method.title
-                )
-                start = 0.1 + share * (number * len(classifiers) + place)
-                stage = context.stage(start, start + share, entry.name)
-                try:
-                    found = self._play(stage, contest, method.classifier, image.bands, end)
-                    voters[place] = outcomes[len(entries)] = found
-                except UnsuitableInput as error:
-                    entry.refusal = str(error)
+            for place, (entry, found) in enumerate(islice(played, len(classifiers))):
+                if "refusal" in found:
+                    entry.refusal = str(found["refusal"])
+                else:
+                    voters[place] = outcomes[len(entries)] = _Outcome.of(found)
                 entries.append(entry)
             if self.vote and len(voters) > 1:
                 by_scores = all(classifiers[place].gives_probabilities for place in voters)
