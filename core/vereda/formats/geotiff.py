@@ -1,6 +1,5 @@
 """Write a raster block by block, as a tiled or a Cloud Optimized GeoTIFF."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +28,7 @@ def write_geotiff(
             packing = {} if info.dtype.kind == "f" else {"compress": "zstd", "zstd_level": 1}
             _write_tiles(raster, partial, context, packing)
             return
-        if len(info.bands) * info.dtype.itemsize <= 32:
-            # Sentinel-2's JPEG 2000 tiles are this wide, and smaller blocks decode each many times.
-            context = replace(context, block_px=max(context.block_px, 1024))
+        context = context.for_cog(raster)
         # The COG driver can only copy, and would hold a raster given by blocks in memory.
         with scratch_beside(path) as tiles:
             _write_tiles(raster, tiles, context.stage(0, 0.7), {})
