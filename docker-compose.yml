@@ -9,6 +9,7 @@ x-vereda: &vereda
     VEREDA_DATABASE_URL: postgresql://vereda:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/vereda
     VEREDA_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     VEREDA_PUBLIC_URL: ${VEREDA_PUBLIC_URL:-}
+    VEREDA_LOG_FORMAT: json
   volumes:
     - files:/data
   depends_on:
@@ -67,7 +68,7 @@ services:
         - CMD
         - python
         - -c
-        - import urllib.request; urllib.request.urlopen("http://127.0.0.1:8000/api/v1/health")
+        - import urllib.request; urllib.request.urlopen("http://127.0.0.1:8000/api/v1/ready")
       interval: 10s
       start_period: 1m
 

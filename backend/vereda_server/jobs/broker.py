@@ -53,6 +53,14 @@ class Broker:
         except Exception as error:
             logger.warning("Job %s waits for the broker: %s", job_id, error)
 
+    def answers(self) -> bool:
+        try:
+            with self.celery.connection_for_write() as connection:
+                connection.ensure_connection(max_retries=0)
+        except Exception:
+            return False
+        return True
+
     def forget_delivered(self) -> None:
         """The SQLite transport keeps delivered messages for ever."""
         if self._sqlite is not None:
