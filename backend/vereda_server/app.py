@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from vereda_server import routes
 from vereda_server.jobs.idempotency import with_idempotency_keys
 from vereda_server.jobs.sweeper import sweeping
+from vereda_server.metrics import MeasureRequests
 from vereda_server.middleware import BodyLimit, SecurityHeaders
 from vereda_server.problems import Problem, handle_errors
 from vereda_server.site import Site
@@ -45,6 +46,7 @@ def create_app(site: Site) -> FastAPI:
         app.mount("/", StaticFiles(directory=site.settings.static_dir, html=True))
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)
+    app.add_middleware(MeasureRequests, site.counters)
     return app
 
 

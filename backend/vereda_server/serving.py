@@ -1,6 +1,5 @@
 """Run the API, and with it the workers where the queue is embedded."""
 
-import logging
 import socket
 from contextlib import nullcontext, suppress
 
@@ -9,12 +8,13 @@ import uvicorn
 from vereda.errors import VeredaError
 from vereda_server import accounts
 from vereda_server.app import create_app
+from vereda_server.logs import start_logging
 from vereda_server.site import Site
 from vereda_server.supervisor import child_workers
 
 
 def serve(site: Site, host: str, port: int) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    start_logging(site.settings)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -29,7 +29,7 @@ def serve(site: Site, host: str, port: int) -> None:
         shown = {"0.0.0.0": "localhost", "::": "localhost", "::1": "[::1]"}.get(host, host)
         _greet(site, site.settings.public_url or f"http://{shown}:{listener.getsockname()[1]}")
         # No access log: tile addresses carry signatures.
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
+        config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
