@@ -8,7 +8,7 @@ from vereda_server.app import create_api
 from vereda_server.database.types import now
 from vereda_server.models import Credential, Member
 
-OPEN = {"GET /api/v1/health", "POST /api/v1/setup", "POST /api/v1/session"}
+OPEN = {"GET /api/v1/health", "GET /api/v1/ready", "POST /api/v1/setup", "POST /api/v1/session"}
 BROWSER = {"X-Requested-With": "test"}
 
 
