@@ -13,6 +13,7 @@ from vereda.engine.ground import Ground
 from vereda.engine.statistics import percentile_range
 from vereda.engine.warp import warp
 from vereda.errors import NeedsNativePixels
+from vereda.segment.outlines import are_segments
 
 TILE_PX = 256
 WEB_MERCATOR = CRS.from_epsg(3857)
@@ -25,6 +26,8 @@ _GLANCE_PX = 64
 class Layer:
     def __init__(self, raster: Raster) -> None:
         self.raster = raster
+        self.outlined = are_segments(raster)
+        """Whether it shows as the lines between its values."""
         self.bounds = raster.grid.lonlat_bounds
         latitude = math.radians((self.bounds[1] + self.bounds[3]) / 2)
         pixel_m = Ground(raster.grid).pixel_width_m / math.cos(latitude)
@@ -39,11 +42,14 @@ class Layer:
 
     @cached_property
     def min_zoom(self) -> int:
+        nearest = max(0, math.ceil(self._exact_zoom - math.log2(_MOST_NATIVE_PER_TILE_PIXEL)))
+        if self.outlined:  # from further away, the lines would hide all else
+            return nearest
         try:
             self.raster.coarser(2)
         except NeedsNativePixels:
             if self.raster.grid.window.size > (TILE_PX * _MOST_NATIVE_PER_TILE_PIXEL) ** 2:
-                return max(0, math.ceil(self._exact_zoom - math.log2(_MOST_NATIVE_PER_TILE_PIXEL)))
+                return nearest
         return 0
 
     @cached_property
@@ -66,7 +72,7 @@ class Layer:
         return tuple(number for number, date in dates.items() if date == clearest)
 
     def tile(self, bands: tuple[int, ...], z: int, x: int, y: int) -> Block:
-        """Computed on the raster's own grid, and warped last."""
+        """Computed on the raster's own grid, and warped last. Segments get a margin of a pixel."""
         if z < self.min_zoom:
             raise NeedsNativePixels(
                 f"This layer shows from zoom {self.min_zoom}. Zoom in, or run it."
@@ -75,9 +81,10 @@ class Layer:
         corner = Affine.translation(x * size - _WORLD_M / 2, _WORLD_M / 2 - y * size)
         transform = corner @ Affine.scale(size / TILE_PX, -size / TILE_PX)
         factor = 2 ** max(0, math.floor(self._exact_zoom - z))
-        return warp(
-            self._reduced(bands, factor), Grid(WEB_MERCATOR, transform, TILE_PX, TILE_PX)
-        ).read()
+        grid = Grid(WEB_MERCATOR, transform, TILE_PX, TILE_PX)
+        if self.outlined:  # a line may run along the tile's edge
+            return warp(self.raster, grid.part(grid.window.padded(1))).read()
+        return warp(self._reduced(bands, factor), grid).read()
 
     def stretch(
         self, bands: tuple[int, ...], percent: float = 2, bbox: tuple[float, ...] = ()

@@ -9,6 +9,8 @@ from vereda.engine import Array, Block, Legend
 from vereda.engine.legend import MAX_CODE
 from vereda_server.layers.png import encode_png
 
+_OUTLINE_COLOURS = np.array([(0, 0, 0, 0), (0, 0, 0, 50), (255, 226, 64, 235)], np.uint8)
+
 
 def image_png(block: Block, low: Sequence[float], high: Sequence[float]) -> bytes:
     """One band as grey, or three as red, green and blue."""
@@ -25,6 +27,15 @@ def image_png(block: Block, low: Sequence[float], high: Sequence[float]) -> byte
 def map_png(block: Block, legend: Legend) -> bytes:
     codes = np.where(block.valid, block.values[0], np.int32(MAX_CODE + 1)).astype(np.intp)
     return encode_png(_colours(legend).take(codes, axis=0, mode="clip"))
+
+
+def outline_png(block: Block) -> bytes:
+    """Lines between unequal pixels, with a shadow for bright ground. The margin is dropped."""
+    numbers = block.filled(0)[0]
+    own = numbers[1:-1, 1:-1]
+    line = (own != numbers[1:-1, 2:]) | (own != numbers[2:, 1:-1])
+    shadow = (own != numbers[1:-1, :-2]) | (own != numbers[:-2, 1:-1])
+    return encode_png(_OUTLINE_COLOURS.take(np.where(line, 2, shadow), axis=0))
 
 
 @lru_cache(maxsize=32)

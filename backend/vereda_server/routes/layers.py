@@ -17,7 +17,7 @@ from vereda_server.layers import signatures
 from vereda_server.layers.admission import admit
 from vereda_server.layers.catalogue import find_layer
 from vereda_server.layers.layer import Layer
-from vereda_server.layers.render import image_png, map_png
+from vereda_server.layers.render import image_png, map_png, outline_png
 
 router = APIRouter(prefix="/projects/{project_id}/layers/{layer}", tags=["Layers"])
 MAX_ZOOM = 24
@@ -103,6 +103,8 @@ async def get_tile(
         opened = admit(site, request, bearer, signature, project_id, layer)
         shown, lows, highs = _style(opened, bands, low, high)
         block = opened.tile(shown, z, x, y)
+        if opened.outlined:
+            return outline_png(block)
         legend = opened.raster.info.legend
         return map_png(block, legend) if legend and not lows else image_png(block, lows, highs)
 
@@ -151,9 +153,9 @@ def _bands(layer: Layer, text: str | None) -> tuple[int, ...]:
 def _style(
     layer: Layer, bands: str | None, low: str | None, high: str | None
 ) -> tuple[tuple[int, ...], list[float], list[float]]:
-    """The bands to show and their stretch, which the classes of a map do not have."""
+    """The bands to show and their stretch, which classes and segments do not have."""
     shown = _bands(layer, bands)
-    if layer.raster.info.legend is not None and shown == (1,):
+    if layer.outlined or (layer.raster.info.legend is not None and shown == (1,)):
         return shown, [], []
     lows = numbers(low, "low", len(shown)) or layer.default_stretch(shown)[0]
     return shown, lows, numbers(high, "high", len(shown)) or layer.default_stretch(shown)[1]

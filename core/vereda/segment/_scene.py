@@ -11,10 +11,11 @@ from functools import partial
 
 import numpy as np
 
-from vereda.engine import Array, ArrayRaster, Band, Context, Raster, RasterInfo, Window, local
+from vereda.engine import Array, ArrayRaster, Context, Raster, RasterInfo, Window, local
 from vereda.errors import LimitExceeded
 from vereda.segment._graph import Graph
 from vereda.segment.criteria import Criterion
+from vereda.segment.outlines import SEGMENT_BANDS, SEGMENT_TYPE
 
 TILE_PX = 384
 MAX_GRAPH_GB = 8
@@ -46,8 +47,7 @@ def segment_scene(image: Raster, criterion: Criterion, min_pixels: int, context:
     graph.merge_small(min_pixels, none_held)
     numbers = np.insert(graph.numbering()[1], 0, 0)
 
-    bands, acquisition = (Band(name="segment"),), image.info.acquisition
-    info = RasterInfo(grid, bands, np.dtype("uint32"), 0, acquisition=acquisition)
+    info = RasterInfo(grid, SEGMENT_BANDS, SEGMENT_TYPE, 0, acquisition=image.info.acquisition)
     return local(lambda block: numbers[block.values], ArrayRaster(pieces, info), info=info)
 
 

@@ -1,5 +1,6 @@
 """Segments as objects: their attributes, their mean spectra and their commonest class."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ from vereda.classify.majority import classes_only
 from vereda.classify.matching import without_quality_bands
 from vereda.engine import (
     Array,
+    Band,
     BandRef,
     ClassMap,
     Context,
@@ -87,9 +89,7 @@ class ObjectAttributes(Operation):
         image = on_grid_of(segments, without_quality_bands(image))
         others = [on_grid_of(segments, without_quality_bands(layer)) for layer in layers or ()]
         wanted, bands = dict.fromkeys(self.attributes), image.bands
-        roles = [band.role for band in bands]
-        spectral = [n for n, role in enumerate(roles) if role and role not in _NOT_SPECTRAL]
-        spectral = spectral or [n for n, role in enumerate(roles) if not role]
+        spectral = spectral_bands(bands)
         if not spectral and wanted.keys() & {"ratio", "brightness", "max_diff"}:
             raise UnsuitableInput(
                 "With no spectral band, leave out ratio, brightness and max_diff."
@@ -126,6 +126,12 @@ class ObjectAttributes(Operation):
 
         table = context.fit("attributes", compute)
         return Painted(table["key"], table["figures"], segments, image, image.info.image(names))
+
+
+def spectral_bands(bands: Sequence[Band]) -> list[int]:
+    roles = [band.role for band in bands]
+    spectral = [n for n, role in enumerate(roles) if role and role not in _NOT_SPECTRAL]
+    return spectral or [n for n, role in enumerate(roles) if not role]
 
 
 def _attribute(name: Attribute, found: Arrays, spectral: list[int], pair: list[int]) -> Array:

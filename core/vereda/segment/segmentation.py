@@ -10,6 +10,7 @@ from vereda.engine import Array, Context, Image, Operation, Raster, Segments, Wi
 from vereda.engine.statistics import percentile_range
 from vereda.engine.survey import survey
 from vereda.engine.values import Arrays
+from vereda.engine.warp import warp
 from vereda.errors import UnsuitableInput, counted
 from vereda.segment.criteria import Criterion, Method, complete_pixels, smoothed, steps
 
@@ -21,16 +22,8 @@ _SIMILARITY = 10
 _SURVEY_SIDE_PX, _SURVEY_PIXELS = 64, 100_000
 
 
-class Segment(Operation):
-    """Divide an image into segments: connected groups of similar pixels.
-
-    Multiresolution (Baatz and Schäpe 2000) merges neighbours while colour and shape stay even.
-    The edge method merges similar neighbours that no edge parts. The watershed floods the local
-    variance and merges similar basins. Reflectance from 0 to 1 is segmented as 0 to 10,000.
-    """
-
-    name = "segment"
-    title = "Segment"
+class Segmenting(Operation):
+    """The parameters of whatever segments an image, and the defaults that suit it."""
 
     method: Method = Field(default="multiresolution", description="How segments are grown.")
     scale: float | None = Field(
@@ -78,20 +71,28 @@ class Segment(Operation):
         default=3, ge=3, le=15, description="Watershed: the side of the variance window; odd."
     )
 
-    def run(self, context: Context, image: Image) -> Segments:
+    def segments_of(self, context: Context, image: Raster, part: Window) -> Raster:
+        """The segments of a part of the image. The defaults suit the whole of it."""
+        image, criterion, notes = self.prepared(context, image)
+
+        def compute() -> Raster:
+            from vereda.segment._scene import segment_scene
+
+            cut = warp(image, image.grid.part(part))
+            return segment_scene(cut, criterion, self.min_pixels, context.stage(0.02, 1))
+
+        return context.keep("segments", compute).described(notes=notes)
+
+    def prepared(
+        self, context: Context, image: Raster
+    ) -> tuple[Raster, Criterion, tuple[str, ...]]:
+        """The bands that have weight, the rule to merge by, and notes on what was chosen."""
         if self.window % 2 == 0:
             raise UnsuitableInput("The window needs a centre, so give an odd number.")
         weights = self._band_weights(image)
         image, weights = image.select((np.flatnonzero(weights) + 1).tolist()), weights[weights > 0]
         found = context.fit("survey", lambda: self._survey(image, weights, context.stage(0, 0.02)))
-        criterion, notes = self._criterion(weights, found)
-
-        def compute() -> Raster:
-            from vereda.segment._scene import segment_scene
-
-            return segment_scene(image, criterion, self.min_pixels, context.stage(0.02, 1))
-
-        return context.keep("segments", compute).described(notes=notes)
+        return image, *self._criterion(weights, found)
 
     def _band_weights(self, image: Raster) -> Array:
         weights = np.array(self.weights or [band.role != "quality" for band in image.bands], float)
@@ -153,3 +154,18 @@ class Segment(Operation):
             scale = chosen("scale", self.scale, math.sqrt(_COST_IN_STEPS * found["usual"]) or 10)
             criterion = Criterion(self.method, scale**2, weights, self.shape, self.compactness)
         return criterion, tuple(notes)
+
+
+class Segment(Segmenting):
+    """Divide an image into segments: connected groups of similar pixels.
+
+    Multiresolution (Baatz and Schäpe 2000) merges neighbours while colour and shape stay even.
+    The edge method merges similar neighbours that no edge parts. The watershed floods the local
+    variance and merges similar basins. Reflectance from 0 to 1 is segmented as 0 to 10,000.
+    """
+
+    name = "segment"
+    title = "Segment"
+
+    def run(self, context: Context, image: Image) -> Segments:
+        return self.segments_of(context, image, image.grid.window)

@@ -13,6 +13,7 @@ from vereda.classify.apply import model_bands, on_valid_pixels
 from vereda.classify.classifier import classifier_of, predictor_of
 from vereda.classify.scores import Confidence
 from vereda.engine import Array, Block, Context, Image, Model, Raster, Samples, Segments, local
+from vereda.engine.sampling import Pixels
 from vereda.errors import UnsuitableInput, counted
 from vereda.segment.classification import ObjectSamples
 from vereda.segment.measures import Within, numbers_at, object_means, on_grid_of
@@ -31,10 +32,10 @@ class CrossValidateObjects(Folding):
     name = "cross_validate_objects"
     title = "Cross-validate objects"
 
-    way: Way = Field(
+    way: Literal[Way, "pixels"] = Field(
         default="means",
-        description="How the map was made: from segment means, by majority, or from the table of "
-        "object attributes, which are then the image.",
+        description="How the map was made: from segment means, by majority, from the table of "
+        "object attributes, which are then the image, or pixel by pixel from such an image.",
     )
 
     def run(
@@ -74,8 +75,9 @@ class CrossValidateObjects(Folding):
                 classifier, stage.stage(0, 0.7), rows.subset(usable), legend, image.bands
             )
             untrained |= set(np.setdiff1d(pixels.codes[held], trained.info.codes).tolist())
-            keys, places = np.unique(numbers[held], return_inverse=True)
-            predicted[held] = predict(trained, keys, stage.stage(0.7, 1))[places]
+            predicted[held] = predict(
+                trained, pixels.subset(held), numbers[held], stage.stage(0.7, 1)
+            )
         notes += scarcity_notes(pixels, legend, self.folds, untrained) + buffer.notes()
         if shared:
             notes.append(
@@ -86,10 +88,14 @@ class CrossValidateObjects(Folding):
 
     def _predicting(
         self, image: Raster, segments: Raster, context: Context
-    ) -> Callable[[Model, Array, Context], Array]:
-        """What gives the class of each of some segments, by a fold's model."""
+    ) -> Callable[[Model, Pixels, Array, Context], Array]:
+        """What gives the class of pixels, which lie in the numbered segments, by a fold's model."""
 
-        def by_majority(model: Model, keys: Array, context: Context) -> Array:
+        def singly(model: Model, pixels: Pixels, numbers: Array, context: Context) -> Array:
+            return np.take(model.info.codes, predictor_of(model).labels(pixels.features))
+
+        def by_majority(model: Model, pixels: Pixels, numbers: Array, context: Context) -> Array:
+            keys, places = np.unique(numbers, return_inverse=True)
             part, predictor = Within(image, segments, keys), predictor_of(model)
             codes = model.info.legend.map_codes(model.info.codes)
 
@@ -98,14 +104,15 @@ class CrossValidateObjects(Folding):
 
             classes = local(apply, part, info=image.info.class_map(model.info.legend))
             scores = Confidence().run(context, part, model)
-            return commonest_classes(classes, segments, scores, context)["codes"]
+            return commonest_classes(classes, segments, scores, context)["codes"].take(places)
 
-        if self.way == "majority":
-            return by_majority
+        if self.way in ("pixels", "majority"):
+            return singly if self.way == "pixels" else by_majority
         means = object_means(image, segments, context)
 
-        def by_means(model: Model, keys: Array, context: Context) -> Array:
+        def by_means(model: Model, pixels: Pixels, numbers: Array, context: Context) -> Array:
+            keys, places = np.unique(numbers, return_inverse=True)
             features = means["mean"].take(np.searchsorted(means["key"], keys), axis=1)
-            return np.take(model.info.codes, predictor_of(model).labels(features))
+            return np.take(model.info.codes, predictor_of(model).labels(features)[places])
 
         return by_means
