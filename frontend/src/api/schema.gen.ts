@@ -445,6 +445,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/object-classifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Classify Objects
+         * @description Make a map with one class in each segment. The results are the map and its class areas.
+         */
+        post: operations["classify_objects"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/layers/{layer}/segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Segment
+         * @description The segment at a place, as a polygon for a sample.
+         */
+        get: operations["get_segment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/object-exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Export Objects
+         * @description Write segments to a GeoPackage with their attributes. Then download it by the job's id.
+         */
+        post: operations["export_objects"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/object-exports/{job_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Objects
+         * @description The GeoPackage of a finished export, for a day.
+         */
+        get: operations["download_objects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/layers/{layer}/region": {
         parameters: {
             query?: never;
@@ -2922,6 +3002,92 @@ export interface components {
             /** Secret */
             secret: string;
         };
+        /** ObjectClassification */
+        ObjectClassification: {
+            /**
+             * Scene Id
+             * @description The image to classify; or result_id.
+             */
+            scene_id?: number | null;
+            /**
+             * Result Id
+             * @description An image that a recipe made.
+             */
+            result_id?: number | null;
+            /**
+             * Bands
+             * @description Default: all.
+             */
+            bands?: (number | string)[] | null;
+            /**
+             * Use Bands
+             * @description Off, only features and layers are used.
+             * @default true
+             */
+            use_bands?: boolean;
+            /**
+             * Features
+             * @description Computed from the whole image, and stacked after the bands.
+             */
+            features?: components["schemas"]["Feature"][];
+            /**
+             * Layers
+             * @description Other scenes or results, stacked last, on the image's grid.
+             */
+            layers?: components["schemas"]["Binding"][];
+            /**
+             * Method
+             * @default forest
+             */
+            method?: string;
+            /** Params */
+            params?: {
+                [key: string]: unknown;
+            };
+            /** @description Limits the map, not the training. */
+            area?: components["schemas"]["Geometry"] | null;
+            /**
+             * Sample Set Id
+             * @description Default: every training set.
+             */
+            sample_set_id?: number | null;
+            /** Name */
+            name?: string | null;
+            /**
+             * Segments Id
+             * @description A result of the kind `segments`.
+             */
+            segments_id: number;
+            /**
+             * Way
+             * @description Apply the model to segment means, give each segment its commonest class, or train and predict on the table of object attributes.
+             * @default means
+             * @enum {string}
+             */
+            way?: "means" | "majority" | "table";
+            /**
+             * Attributes
+             * @description For the table: the parameters of `object_attributes`.
+             */
+            attributes?: {
+                [key: string]: unknown;
+            };
+        };
+        /** ObjectExport */
+        ObjectExport: {
+            /**
+             * Map Id
+             * @description Gives each object its commonest class.
+             */
+            map_id?: number | null;
+            /** @description Default: the one that was segmented. */
+            image?: components["schemas"]["Binding"] | null;
+            /**
+             * Layers
+             * @description Each band adds its mean.
+             */
+            layers?: components["schemas"]["Binding"][];
+        };
         /** OperationInfo */
         OperationInfo: {
             /** Name */
@@ -3478,7 +3644,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -3980,6 +4146,23 @@ export interface components {
              * @description Local likeness in 8 x 8 windows. 1 is ideal.
              */
             q: number | null;
+        };
+        /** SegmentThresholds */
+        SegmentThresholds: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "segment_thresholds";
+            /** Scale */
+            scale: number;
+            /** Edge Threshold */
+            edge_threshold: number | null;
         };
         /**
          * SeparabilityTable
@@ -5427,6 +5610,148 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ModelDetails"];
                 };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    classify_objects: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ObjectClassification"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_segment: {
+        parameters: {
+            query: {
+                lon: number;
+                lat: number;
+            };
+            header?: never;
+            path: {
+                layer: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Region"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_objects: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ObjectExport"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_objects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An RFC 9457 problem document */
             "4XX": {
