@@ -49,7 +49,8 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
                 result.parent_id = results["map"].id
             elif result.table is not None and step.id != request.closing:
                 about = [results[name].id for _, name in step.links() if name in results]
-                result.parent_id = about[0] if about else request.parent_id
+                made_with = results["map"].id if "map" in results else None
+                result.parent_id = about[0] if about else request.parent_id or made_with
             session.add(result)
             session.flush()
 
