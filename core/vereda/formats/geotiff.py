@@ -1,16 +1,21 @@
 """Write a raster block by block, as a tiled or a Cloud Optimized GeoTIFF."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import rasterio
 import rasterio.shutil
+from rasterio._err import CPLE_BaseError, CPLE_OutOfMemoryError
+from rasterio.errors import RasterioIOError
 
 from vereda.engine.context import Context
 from vereda.engine.grid import Window
 from vereda.engine.raster import Raster, RasterInfo
 from vereda.engine.values import Array
+from vereda.errors import VeredaError
 from vereda.formats.atomic import atomic, scratch_beside
 from vereda.formats.tags import TAG, Description
 
@@ -22,7 +27,7 @@ def write_geotiff(
 ) -> None:
     """Compute the raster on all threads. The file appears only once it is whole."""
     context, info = context or Context(), raster.info
-    with atomic(path) as partial, rasterio.Env(GDAL_PAM_ENABLED=False):
+    with atomic(path) as partial, rasterio.Env(GDAL_PAM_ENABLED=False), _write_failures():
         if not cog:
             # Floats hardly compress, so trying only costs time.
             packing = {} if info.dtype.kind == "f" else {"compress": "zstd", "zstd_level": 1}
@@ -33,6 +38,7 @@ def write_geotiff(
         with scratch_beside(path) as tiles:
             _write_tiles(raster, tiles, context.stage(0, 0.7), {})
             rasterio.shutil.copy(tiles, partial, **_cog_options(info, context.threads))
+        _check_whole(partial)
 
 
 def _cog_options(info: RasterInfo, threads: int) -> dict[str, Any]:
@@ -112,10 +118,30 @@ def _label(target: Any, info: RasterInfo, paletted: bool) -> None:
 
 def _check_whole(path: Path) -> None:
     """GDAL writes its last tiles on closing, and only logs it if the disk is then full."""
+    length = path.stat().st_size
     with rasterio.open(path, driver="GTiff") as written:
         for band in written.indexes:
             for (row, column), _ in written.block_windows(band):
-                written.block_size(band, row, column)
+                size = written.block_size(band, row, column)
+                start = written.get_tag_item(f"BLOCK_OFFSET_{column}_{row}", "TIFF", band)
+                if int(start) + size > length:
+                    raise RasterioIOError("the file was cut short")
+
+
+@contextmanager
+def _write_failures() -> Iterator[None]:
+    """GDAL gives no errno. Whatever it fails to read has been reported as a `VeredaError`."""
+    try:
+        yield
+    except CPLE_OutOfMemoryError as error:
+        raise MemoryError(str(error)) from error
+    except (RasterioIOError, CPLE_BaseError) as error:
+        if isinstance(error.__cause__, CPLE_OutOfMemoryError):
+            raise MemoryError(str(error.__cause__)) from error
+        raise VeredaError(
+            "The image could not be written, most likely because the disk is full. Make room, "
+            f"then try again. GDAL said: {error.__cause__ or error}"
+        ) from error
 
 
 def _for_gdal(window: Window) -> Any:
