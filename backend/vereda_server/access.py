@@ -1,7 +1,7 @@
 """Who is asking, and what they may do in a project. Routes get that here and nowhere else."""
 
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypeVar, cast
 
 from fastapi import Depends, Request
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from vereda_server import accounts
 from vereda_server.errors import Forbidden, NotFound, NotSignedIn
 from vereda_server.fields import Id
-from vereda_server.models import Member, Project, User
+from vereda_server.models import Credential, Member, Project, User
 from vereda_server.models.base import Binnable, InProject
 from vereda_server.site import ProjectFiles, Site
 
@@ -45,20 +45,26 @@ Database = Annotated[Session, Depends(_session, scope="function")]
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def identify(request: Request, session: Database, bearer: Bearer) -> User:
-    user = None
+def presented(request: Request, session: Database, bearer: Bearer) -> Credential:
+    """The valid token or session that came with the request."""
+    credential = None
     if bearer is not None:
-        user = accounts.holder(session, "token", bearer.credentials)
+        credential = accounts.find_credential(session, "token", bearer.credentials)
     elif secret := request.cookies.get(COOKIE):
         # Another site's page can make the browser send the cookie, but not this header.
         if request.method not in ("GET", "HEAD") and "x-requested-with" not in request.headers:
             raise Forbidden("A request signed in by cookie needs the X-Requested-With header.")
-        user = accounts.holder(session, "session", secret)
-    if user is None:
+        credential = accounts.find_credential(session, "session", secret)
+    if credential is None:
         raise NotSignedIn("Sign in, or send a valid API token as 'Authorization: Bearer TOKEN'.")
-    return user
+    return credential
 
 
+def identify(request: Request, session: Database, bearer: Bearer) -> User:
+    return presented(request, session, bearer).user
+
+
+Presented = Annotated[Credential, Depends(presented)]
 SignedIn = Annotated[User, Depends(identify)]
 
 
@@ -80,6 +86,8 @@ class Access:
     user: User
     project: Project
     role: Role
+    credential_id: int | None = None
+    """The session or token that asked. What is signed for it ends with it."""
 
     @property
     def files(self) -> ProjectFiles:
@@ -88,7 +96,7 @@ class Access:
     def require(self, right: Right) -> None:
         if self.role not in _ROLES_WITH[right]:
             raise Forbidden(
-                f"You are a {self.role} of this project, and this needs the role "
+                f"Your role in this project is {self.role}, and this needs the role "
                 f"{' or '.join(_ROLES_WITH[right])}."
             )
 
@@ -114,6 +122,13 @@ def visible_projects(user: User) -> Select[Project]:
     return projects if user.is_admin else projects.where(joined | Project.example.is_not(None))
 
 
+def binned_projects(user: User) -> Select[Project]:
+    """Those that the user may restore."""
+    projects = select(Project).where(Project.deleted_at.is_not(None))
+    owned = select(Member.project_id).filter_by(user_id=user.id, role="owner")
+    return projects if user.is_admin else projects.where(Project.id.in_(owned))
+
+
 def role_in(session: Session, project: Project, user: User) -> Role:
     """For a project that the user can see. Administrators own them all."""
     if user.is_admin:
@@ -135,9 +150,10 @@ def _needing(right: Right) -> Callable[..., Access]:
     def check(
         project_id: Id, request: Request, site: TheSite, session: Database, bearer: Bearer
     ) -> Access:
-        access = open_project(site, session, identify(request, session, bearer), project_id, right)
+        credential = presented(request, session, bearer)
+        access = open_project(site, session, credential.user, project_id, right)
         session.commit()  # a request that now waits must not hold a connection
-        return access
+        return replace(access, credential_id=credential.id)
 
     return check
 

@@ -46,8 +46,23 @@ def token(user: Annotated[str, Argument(metavar="USER")], data: DataFolder = Non
         raise VeredaError("A user's name is one line of 1 to 200 characters.")
     with site.session.begin() as session:
         holder = accounts.find_user(session, user) or accounts.add_user(session, user.strip())
+        if holder.disabled:
+            raise VeredaError(f"{holder.name} is disabled. Enable the account first.")
         _, secret = accounts.issue(session, "token", holder, "Command line")
     echo(secret)
+
+
+@app.command()
+def reset_link(user: Annotated[str, Argument(metavar="USER")], data: DataFolder = None) -> None:
+    """Print a link with which USER chooses a new password, once."""
+    site = open_site(data)
+    from vereda_server import accounts
+
+    with site.session.begin() as session:
+        if (holder := accounts.find_user(session, user)) is None:
+            raise VeredaError(f"Nobody here is called {user}. Check the name, and --data.")
+        _, secret = accounts.issue_reset(session, holder)
+    echo(f"{site.settings.public_url.rstrip('/') or 'http://127.0.0.1:8000'}/#/reset/{secret}")
 
 
 @app.command()

@@ -4,11 +4,14 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from vereda.engine import Legend, LegendClass
+from vereda_server import quotas
 from vereda_server.access import in_project
 from vereda_server.models import LegendEntry, Member, Project, SampleSet, User
 
 
 def add_project(session: Session, project: Project, owner: User | None) -> Project:
+    if owner is not None:
+        quotas.check_new_project(session, owner)
     session.add(project)
     session.flush()
     session.add(SampleSet(project_id=project.id, name="Training", purpose="training"))
@@ -59,6 +62,19 @@ class ProjectLegend:
         self._session.add(row)
         self._session.flush()
         self.by_id[row.id] = row
+        return row
+
+    def revive(self, class_id: int) -> LegendEntry:
+        """A deleted class, or the one that has taken its name. A code in use is replaced."""
+        row = self._session.get_one(LegendEntry, class_id)
+        if namesake := self.legend.find(row.name):
+            return self.by_id[self.ids[namesake.code]]
+        if row.code in self.ids:
+            row.code = self.legend.including([row.name]).classes[-1].code
+        parent = self.by_id.get(row.parent_id or 0)
+        if parent is None or parent.parent_id is not None:
+            row.parent_id = None
+        row.deleted_at, self.by_id[row.id] = None, row
         return row
 
     def extend(self, legend: Legend) -> None:

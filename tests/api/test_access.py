@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from sqlalchemy import select, update
 
@@ -9,6 +11,8 @@ from vereda_server.database.types import now
 from vereda_server.models import Credential, Member
 
 OPEN = {"GET /api/v1/health", "GET /api/v1/ready", "POST /api/v1/setup", "POST /api/v1/session"}
+OPEN |= {f"POST /api/v1/{path}" for path in ("invitation/offer", "invitation/account")}
+OPEN |= {"POST /api/v1/password/reset"}
 BROWSER = {"X-Requested-With": "test"}
 
 
@@ -47,7 +51,7 @@ def test_no_route_serves_a_stranger_or_another_projects_member(app, project):
 def test_a_viewer_can_change_nothing(site, project):
     viewer = join(site, project, "viewer")
     for name, method, address in every_route(project.id):
-        if "{project_id}" in name and method != "GET" and not name.endswith("/membership"):
+        if "v1/projects/{" in name and method != "GET" and not name.endswith("/membership"):
             assert viewer.http.request(method, address).status_code == 403, name
     assert viewer.get("")["role"] == "viewer"
 
@@ -80,10 +84,9 @@ def test_a_signature_opens_one_layer_while_its_holder_is_a_member(app, site, sto
     address = tilejson["tiles"][0].format(**middle_tile(tilejson))
     assert stranger.get(address).status_code == 200
     assert stranger.get(address.replace(stocked.scene["layer"], made["layer"])).status_code == 401
-    assert (
-        stranger.get(address.replace(f"={viewer.user_id}.", f"={stocked.user_id}.")).status_code
-        == 401
-    )
+    owners = stocked.get(f"layers/{stocked.scene['layer']}/tilejson")["tiles"][0]
+    holder = re.compile(r"signature=\d+")
+    assert stranger.get(holder.sub(holder.search(owners)[0], address)).status_code == 401
     with site.session.begin() as session:
         session.delete(session.scalar(select(Member).filter_by(user_id=viewer.user_id)))
     assert stranger.get(address).status_code == 404

@@ -15,6 +15,8 @@ class Project(Record, Binnable):
     example: Mapped[str | None] = mapped_column(unique=True)
     """Which example it is, if any. Everyone who is signed in may view those."""
     area: Mapped[Any] = mapped_column(Geometry, nullable=True)
+    quota_gb: Mapped[float | None]
+    """In place of the server's quota."""
     revision: Mapped[int] = mapped_column(default=0)
     """Counts changes to samples and classes. Raising it takes the project's lock."""
 

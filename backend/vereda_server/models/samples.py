@@ -53,6 +53,8 @@ class Sample(InProject, SampleState):
     """The project's revision at its last change."""
     client_key: Mapped[str | None]
     """Lets a client send a new sample again after a lost answer."""
+    purged: Mapped[bool] = mapped_column(default=False)
+    """Emptied from the bin. The blank row stays, to tell whoever catches up that it is gone."""
     # The bounding box, which SQLite filters on in place of a spatial index.
     west: Mapped[float]
     south: Mapped[float]

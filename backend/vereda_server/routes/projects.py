@@ -70,6 +70,7 @@ def change_project(body: ProjectChange, access: Editing) -> Project:
 
 @router.delete("/{project_id}", status_code=204)
 def delete_project(access: Owning) -> None:
+    """It waits in the bin."""
     access.project.deleted_at = now()
     access.session.commit()
 

@@ -9,10 +9,11 @@ from pydantic import Field, field_validator
 from starlette.requests import ClientDisconnect
 
 from vereda.errors import LimitExceeded
-from vereda_server import models
+from vereda_server import models, quotas
 from vereda_server.access import Access, Editing
 from vereda_server.errors import Conflict
 from vereda_server.fields import Id, Incoming, Name, Outgoing
+from vereda_server.projects import begin_change
 from vereda_server.uploads import received
 
 router = APIRouter(prefix="/projects/{project_id}/uploads", tags=["Uploads"])
@@ -44,6 +45,8 @@ def create_upload(body: UploadCreate, access: Editing) -> Upload:
     """Announce a file. Send its bytes with PUT, then name it in an import."""
     if body.size > (limit := access.site.settings.max_upload_gb) * 1e9:
         raise LimitExceeded(f"{body.filename} is past the limit of {limit:g} GB. Clip or split it.")
+    begin_change(access.session, access.project.id)  # two uploads must not share the same room
+    quotas.check_upload(access, body.filename, body.size)
     row = models.Upload(project_id=access.project.id, **dict(body))
     access.session.add(row)
     access.session.flush()

@@ -1,6 +1,6 @@
 """Apply a batch of edits, keeping each sample's history."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute
@@ -10,7 +10,8 @@ from vereda_server.access import Access
 from vereda_server.database.types import now
 from vereda_server.errors import Conflict, NotFound
 from vereda_server.models import LegendEntry, Sample, SampleRevision, SampleSet
-from vereda_server.projects import begin_change
+from vereda_server.models.samples import SampleState
+from vereda_server.projects import ProjectLegend, begin_change
 from vereda_server.samples.listing import show_samples
 from vereda_server.samples.schemas import Edited, Edits, SampleCreate, SampleUpdate
 
@@ -37,6 +38,20 @@ def apply_edits(access: Access, edits: Edits) -> Edited:
         restored=show_samples(access.session, restored),
         deleted=[deletion.id for deletion in edits.delete],
     )
+
+
+def revert_sample(access: Access, sample_id: int, to_revision: int, seen: int | None) -> Sample:
+    """An earlier state becomes the newest, so the history only grows."""
+    row = _Batch(access, Edits(restore=[sample_id])).revert(sample_id, to_revision, seen)
+    access.session.commit()
+    return row
+
+
+def restore_samples(access: Access, sample_ids: list[int]) -> None:
+    batch = _Batch(access, Edits.model_construct(restore=sample_ids))  # any number of them
+    for sample_id in sample_ids:
+        batch.restore(sample_id)
+    access.session.commit()
 
 
 class _Batch:
@@ -86,7 +101,31 @@ class _Batch:
 
     def restore(self, sample_id: int) -> Sample:
         row = self._find(sample_id)
-        return row if row.deleted_at is None else self._revise(row, deleted_at=None)
+        return row if row.deleted_at is None else self.put_back(row, row)
+
+    def put_back(self, row: Sample, state: SampleState) -> Sample:
+        """Give a sample that state. A set or class that was deleted since comes back with it."""
+        if state.set_id not in self._sets:
+            self._sets[state.set_id] = self._access.session.get_one(SampleSet, state.set_id)
+            self._sets[state.set_id].deleted_at = None
+        class_id = state.class_id
+        if class_id not in self._class_ids:
+            legend = ProjectLegend(self._access.session, row.project_id)
+            class_id = legend.revive(class_id).id
+            self._class_ids.add(class_id)
+        place = {"set_id": state.set_id, "class_id": class_id, "name": state.name}
+        return self._revise(row, deleted_at=None, **place, **located(state.geometry))
+
+    def revert(self, sample_id: int, to_revision: int, seen: int | None) -> Sample:
+        row = self._find(sample_id)
+        if seen not in (None, row.revision):
+            self._refuse_stale(row)
+        if to_revision == row.revision:
+            return self.restore(sample_id)
+        state = self._access.session.get(SampleRevision, (sample_id, to_revision))
+        if state is None:
+            raise NotFound(f"Sample {sample_id} has revisions 1 to {row.revision}.")
+        return self.put_back(row, state)
 
     def _load(self, column: InstrumentedAttribute[Any], wanted: list[Any]) -> dict[Any, Sample]:
         own = select(Sample).where(Sample.project_id == self._access.project.id)
@@ -99,17 +138,22 @@ class _Batch:
     def _find(self, sample_id: int) -> Sample:
         if sample_id not in self._rows:
             raise NotFound(f"This project has no sample {sample_id}.")
+        if self._rows[sample_id].purged:
+            raise NotFound(f"Sample {sample_id} was deleted, and the bin has been emptied since.")
         return self._rows[sample_id]
 
     def _check_revision(self, row: Sample, revision: int) -> None:
         if row.revision != revision or row.deleted_at is not None:
-            (current,) = show_samples(self._access.session, [row])
-            raise Conflict(
-                f"{current.properties.author or 'Someone'} has "
-                f"{'deleted' if row.deleted_at else 'changed'} sample {row.id} in the meantime.",
-                current=current,
-                deleted=row.deleted_at is not None,
-            )
+            self._refuse_stale(row)
+
+    def _refuse_stale(self, row: Sample) -> NoReturn:
+        (current,) = show_samples(self._access.session, [row])
+        raise Conflict(
+            f"{current.properties.author or 'Someone'} has "
+            f"{'deleted' if row.deleted_at else 'changed'} sample {row.id} in the meantime.",
+            current=current,
+            deleted=row.deleted_at is not None,
+        )
 
     def _revise(self, row: Sample, **changes: Any) -> Sample:
         earlier = {name: getattr(row, name) for name in _HISTORY}

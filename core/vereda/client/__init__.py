@@ -8,7 +8,7 @@ project.classify(scene, method="forest").download("map.tif")
 
 from typing import Any
 
-from vereda.client.administration import User
+from vereda.client.administration import Administration, User
 from vereda.client.connection import Connection, JobFailed, ServerError
 from vereda.client.project import Project
 from vereda.client.results import Result
@@ -31,6 +31,27 @@ class Client:
 
     def project(self, project_id: int) -> Project:
         return Project.at(self.connection, self.connection.get(f"projects/{project_id}"))
+
+    def binned_projects(self) -> dict[int, str]:
+        """The names of your deleted projects, by id."""
+        return {found["id"]: found["name"] for found in self.connection.items("bin/projects")}
+
+    def restore_project(self, project_id: int) -> Project:
+        self.connection.send("POST", f"bin/projects/{project_id}/restore")
+        return self.project(project_id)
+
+    def accept_invitation(self, link: str) -> Project:
+        body = {"token": link.strip().rpartition("/")[2]}
+        offer = self.connection.send("POST", "invitation/offer", body)
+        self.connection.send("POST", "invitation/acceptance", body)
+        return self.project(offer["project_id"])
+
+    def change_password(self, current: str, new: str) -> None:
+        self.connection.send("POST", "password", {"current": current, "password": new})
+
+    @property
+    def admin(self) -> Administration:
+        return Administration(self.connection)
 
     def create_user(self, name: str, password: str | None = None, admin: bool = False) -> User:
         """For administrators."""
