@@ -4,6 +4,195 @@
  */
 
 export interface paths {
+    "/api/v1/admin/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Server Status
+         * @description The workers, the queue and the disk.
+         */
+        get: operations["get_server_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Storage
+         * @description What each project holds on disk, those in the bin included.
+         */
+        get: operations["list_storage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/storage/{project_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Set Project Quota */
+        patch: operations["set_project_quota"];
+        trace?: never;
+    };
+    "/api/v1/admin/quotas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Quotas */
+        get: operations["get_quotas"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Quotas */
+        patch: operations["change_quotas"];
+        trace?: never;
+    };
+    "/api/v1/admin/cleanup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Clean Storage
+         * @description Remove the stored files that nothing refers to, after emptying the bin if asked.
+         */
+        post: operations["clean_storage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/bin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Bin
+         * @description Deleted samples, scenes and results, newest first.
+         */
+        get: operations["list_bin"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/bin/{kind}/{item_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore From Bin */
+        post: operations["restore_from_bin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Binned Projects
+         * @description The deleted projects that you own.
+         */
+        get: operations["list_binned_projects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/projects/{project_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore Project */
+        post: operations["restore_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Changes
+         * @description What has changed in the project, whoever changed it.
+         */
+        get: operations["get_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/classes": {
         parameters: {
             query?: never;
@@ -137,6 +326,142 @@ export interface paths {
          * @description Judge the bands, features and layers that a classification would use. Makes a table.
          */
         post: operations["rank_features"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Invitations
+         * @description Those to the server, and those into any project.
+         */
+        get: operations["list_invitations"];
+        put?: never;
+        /** Invite To Server */
+        post: operations["invite_to_server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/invitations/{invitation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Withdraw Invitation */
+        delete: operations["withdraw_invitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Project Invitations */
+        get: operations["list_project_invitations"];
+        put?: never;
+        /**
+         * Invite To Project
+         * @description An administrator's link can also create an account. Another owner's needs one.
+         */
+        post: operations["invite_to_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/invitations/{invitation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Withdraw Project Invitation */
+        delete: operations["withdraw_project_invitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitation/offer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Invitation
+         * @description What a link offers. This does not spend it.
+         */
+        post: operations["read_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitation/account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Register
+         * @description Accept an invitation with a new account, and sign in.
+         */
+        post: operations["register"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitation/acceptance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept Invitation
+         * @description Join the invitation's project with the account that you have.
+         */
+        post: operations["accept_invitation"];
         delete?: never;
         options?: never;
         head?: never;
@@ -636,7 +961,10 @@ export interface paths {
         get: operations["get_project"];
         put?: never;
         post?: never;
-        /** Delete Project */
+        /**
+         * Delete Project
+         * @description It waits in the bin.
+         */
         delete: operations["delete_project"];
         options?: never;
         head?: never;
@@ -840,6 +1168,46 @@ export interface paths {
         get: operations["export_legend"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/samples/{sample_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Sample History
+         * @description Every state of a sample, deleted or not, oldest first. The first is its author's.
+         */
+        get: operations["get_sample_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/samples/{sample_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Sample
+         * @description Make an earlier state the newest. With `revision`, a change since then answers 409.
+         */
+        post: operations["restore_sample"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1217,10 +1585,53 @@ export interface paths {
         /** Get Session */
         get: operations["get_session"];
         put?: never;
-        /** Sign In */
+        /**
+         * Sign In
+         * @description Too many wrong passwords answer 429, for a minute at most.
+         */
         post: operations["sign_in"];
         /** Sign Out */
         delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Password
+         * @description Your other sessions end. Your API tokens stay.
+         */
+        post: operations["change_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reset Password
+         * @description Choose a new password, and sign in. Every other session and API token ends.
+         */
+        post: operations["reset_password"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1329,6 +1740,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/admin/users/{user_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change User
+         * @description Disabling ends their sessions, tokens, tile addresses and invitations. Their work stays.
+         */
+        patch: operations["change_user"];
+        trace?: never;
+    };
+    "/api/v1/admin/users/{user_id}/reset-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Reset Link
+         * @description A link with which the user chooses a new password, once.
+         */
+        post: operations["create_reset_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1341,11 +1792,20 @@ export interface components {
             name: string;
             /** Is Admin */
             is_admin: boolean;
+            /** Disabled */
+            disabled: boolean;
             /**
              * Created At
              * Format: date-time
              */
             created_at: string;
+        };
+        /** AccountChange */
+        AccountChange: {
+            /** Is Admin */
+            is_admin?: boolean | null;
+            /** Disabled */
+            disabled?: boolean | null;
         };
         /** AccountCreate */
         AccountCreate: {
@@ -1629,6 +2089,31 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /** BinItem */
+        BinItem: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "samples" | "scene" | "result";
+            /**
+             * Id
+             * @description Samples that were deleted together are one item, with one id.
+             */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Deleted At
+             * Format: date-time
+             */
+            deleted_at: string;
+            /**
+             * Deleted By
+             * @description Known for samples.
+             */
+            deleted_by: string | null;
+        };
         /**
          * Binding
          * @description Exactly one of the ids or the geometry.
@@ -1646,6 +2131,18 @@ export interface components {
              * @description With a map's result_id: the model that made it, or the image that was read.
              */
             part?: ("model" | "features") | null;
+        };
+        /** BinnedProject */
+        BinnedProject: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Deleted At
+             * Format: date-time
+             */
+            deleted_at: string;
         };
         /**
          * Calibration
@@ -1681,6 +2178,15 @@ export interface components {
              * @description Thermal constant, kelvin.
              */
             k2?: number | null;
+        };
+        /** ChangedSample */
+        ChangedSample: {
+            /** Id */
+            id: number;
+            /** Revision */
+            revision: number;
+            /** Deleted */
+            deleted: boolean;
         };
         /** ClassArea */
         ClassArea: {
@@ -1857,6 +2363,60 @@ export interface components {
             sample_set_id?: number | null;
             /** Name */
             name?: string | null;
+        };
+        /** Cleanup */
+        Cleanup: {
+            /**
+             * Project Id
+             * @description Default: every project.
+             */
+            project_id?: number | null;
+            /**
+             * Empty Bin
+             * @description This cannot be undone.
+             * @default false
+             */
+            empty_bin?: boolean;
+            /**
+             * Older Than Days
+             * @description What was deleted since stays in the bin.
+             * @default 30
+             */
+            older_than_days?: number;
+        };
+        /** CleanupReport */
+        CleanupReport: {
+            /**
+             * Projects
+             * @description How many were emptied from the bin.
+             * @default 0
+             */
+            projects: number;
+            /**
+             * Scenes
+             * @default 0
+             */
+            scenes: number;
+            /**
+             * Results
+             * @default 0
+             */
+            results: number;
+            /**
+             * Samples
+             * @default 0
+             */
+            samples: number;
+            /**
+             * Freed Bytes
+             * @default 0
+             */
+            freed_bytes: number;
+            /**
+             * Notes
+             * @description What was left, and why.
+             */
+            notes: string[];
         };
         /** ClusterSignature */
         ClusterSignature: {
@@ -2633,6 +3193,70 @@ export interface components {
             /** Upload Ids */
             upload_ids: number[];
         };
+        /** Invitation */
+        Invitation: {
+            /** Id */
+            id: number;
+            /** Note */
+            note: string | null;
+            /** Inviter */
+            inviter: string;
+            /** Project */
+            project: string | null;
+            /** Role */
+            role: ("owner" | "editor" | "labeller" | "viewer") | null;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
+        /** InvitationCreate */
+        InvitationCreate: {
+            /**
+             * Note
+             * @description Whom it is for.
+             */
+            note?: string | null;
+            /**
+             * Days
+             * @default 7
+             */
+            days?: number;
+        };
+        /** InvitationOffer */
+        InvitationOffer: {
+            /** Inviter */
+            inviter: string;
+            /** Project Id */
+            project_id: number | null;
+            /** Project */
+            project: string | null;
+            /** Role */
+            role: ("owner" | "editor" | "labeller" | "viewer") | null;
+            /** Creates Account */
+            creates_account: boolean;
+        };
+        /** InvitationToken */
+        InvitationToken: {
+            /**
+             * Token
+             * @description The last part of the link.
+             */
+            token: string;
+        };
+        /** InvitedUser */
+        InvitedUser: {
+            /**
+             * Token
+             * @description The last part of the link.
+             */
+            token: string;
+            /** Name */
+            name: string;
+            /** Password */
+            password: string;
+        };
         /** Job */
         Job: {
             /** Id */
@@ -2675,6 +3299,53 @@ export interface components {
             started_at: string | null;
             /** Finished At */
             finished_at: string | null;
+        };
+        /** JobUnderWay */
+        JobUnderWay: {
+            /** Id */
+            id: number;
+            /** Kind */
+            kind: string;
+            /** Name */
+            name: string;
+            /**
+             * Queue
+             * @enum {string}
+             */
+            queue: "long" | "quick" | "review";
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+            /**
+             * Progress
+             * @description From 0 to 1.
+             */
+            progress: number;
+            /** Message */
+            message: string;
+            /** Error */
+            error: string | null;
+            /** Outcome */
+            outcome: {
+                [key: string]: unknown;
+            } | null;
+            /** Results */
+            results: components["schemas"]["Result"][];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Started At */
+            started_at: string | null;
+            /** Finished At */
+            finished_at: string | null;
+            /** User Id */
+            user_id: number | null;
+            /** User */
+            user: string | null;
         };
         /** LegendPreset */
         LegendPreset: {
@@ -2983,6 +3654,29 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** NewInvitation */
+        NewInvitation: {
+            /** Id */
+            id: number;
+            /** Note */
+            note: string | null;
+            /** Inviter */
+            inviter: string;
+            /** Project */
+            project: string | null;
+            /** Role */
+            role: ("owner" | "editor" | "labeller" | "viewer") | null;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /**
+             * Link
+             * @description Shown only in this answer. Its last part is the token.
+             */
+            link: string;
+        };
         /** NewToken */
         NewToken: {
             /** Id */
@@ -3126,6 +3820,42 @@ export interface components {
              */
             next: number | null;
         };
+        /** Page[BinItem] */
+        Page_BinItem_: {
+            /** Items */
+            items: components["schemas"]["BinItem"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
+        /** Page[BinnedProject] */
+        Page_BinnedProject_: {
+            /** Items */
+            items: components["schemas"]["BinnedProject"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
+        /** Page[Invitation] */
+        Page_Invitation_: {
+            /** Items */
+            items: components["schemas"]["Invitation"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
         /** Page[Job] */
         Page_Job_: {
             /** Items */
@@ -3166,6 +3896,18 @@ export interface components {
         Page_OperationInfo_: {
             /** Items */
             items: components["schemas"]["OperationInfo"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
+        /** Page[ProjectStorage] */
+        Page_ProjectStorage_: {
+            /** Items */
+            items: components["schemas"]["ProjectStorage"][];
             /** Total */
             total: number;
             /**
@@ -3278,6 +4020,23 @@ export interface components {
              * @description With Holm's correction for all the pairs.
              */
             adjusted_p_value: number;
+        };
+        /** PasswordChange */
+        PasswordChange: {
+            /** Current */
+            current: string;
+            /** Password */
+            password: string;
+        };
+        /** PasswordReset */
+        PasswordReset: {
+            /**
+             * Token
+             * @description From the link that an administrator gave.
+             */
+            token: string;
+            /** Password */
+            password: string;
         };
         /** Pixel */
         Pixel: {
@@ -3401,6 +4160,36 @@ export interface components {
             description?: string | null;
             area?: components["schemas"]["Geometry"] | null;
         };
+        /** ProjectChanges */
+        ProjectChanges: {
+            /**
+             * Revision
+             * @description Pass it as `since` next time.
+             */
+            revision: number;
+            /**
+             * Samples
+             * @description Null without `since`, or past 1,000: list them all again.
+             */
+            samples: components["schemas"]["ChangedSample"][] | null;
+            /**
+             * Versions
+             * @description For classes, sample-sets, scenes and results: a text that changes with them.
+             */
+            versions: {
+                [key: string]: string;
+            };
+            /**
+             * Jobs
+             * @description The 20 oldest, previews apart.
+             */
+            jobs: components["schemas"]["JobUnderWay"][];
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "owner" | "editor" | "labeller" | "viewer";
+        };
         /** ProjectCreate */
         ProjectCreate: {
             /** Name */
@@ -3410,6 +4199,78 @@ export interface components {
              * @default
              */
             description?: string;
+        };
+        /** ProjectInvitationCreate */
+        ProjectInvitationCreate: {
+            /**
+             * Note
+             * @description Whom it is for.
+             */
+            note?: string | null;
+            /**
+             * Days
+             * @default 7
+             */
+            days?: number;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "owner" | "editor" | "labeller" | "viewer";
+        };
+        /** ProjectQuota */
+        ProjectQuota: {
+            /** Quota Gb */
+            quota_gb: number | null;
+        };
+        /** ProjectStorage */
+        ProjectStorage: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Owners */
+            owners: string[];
+            /** Deleted At */
+            deleted_at: string | null;
+            /** Scene Bytes */
+            scene_bytes: number;
+            /** Result Bytes */
+            result_bytes: number;
+            /**
+             * Total Bytes
+             * @description With uploads and the scratch files of running jobs.
+             */
+            total_bytes: number;
+            /**
+             * Quota Gb
+             * @description Its own. Null: the server's.
+             */
+            quota_gb: number | null;
+        };
+        /** QueuedJob */
+        QueuedJob: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Queue */
+            queue: string;
+            /** State */
+            state: string;
+            /** Progress */
+            progress: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Project Id */
+            project_id: number;
+            /** Project */
+            project: string;
+            /** User */
+            user: string | null;
         };
         /** RankedFeature */
         RankedFeature: {
@@ -3594,6 +4455,16 @@ export interface components {
             rmse_px: number;
             /** Left Out Rmse Px */
             left_out_rmse_px: number | null;
+        };
+        /** ResetLink */
+        ResetLink: {
+            /** Link */
+            link: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
         };
         /** Result */
         Result: {
@@ -3915,6 +4786,13 @@ export interface components {
              */
             updated_at: string;
         };
+        /** SampleRestore */
+        SampleRestore: {
+            /** To Revision */
+            to_revision: number;
+            /** Revision */
+            revision?: number | null;
+        };
         /** SampleSet */
         SampleSet: {
             /** Id */
@@ -4014,6 +4892,27 @@ export interface components {
             name?: string | null;
             /** Id */
             id: number;
+        };
+        /** SampleVersion */
+        SampleVersion: {
+            /** Revision */
+            revision: number;
+            /** Author */
+            author: string | null;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Deleted */
+            deleted: boolean;
+            geometry: components["schemas"]["Geometry"];
+            /** Class Id */
+            class_id: number;
+            /** Set Id */
+            set_id: number;
+            /** Name */
+            name: string | null;
         };
         /**
          * ScatterTable
@@ -4206,6 +5105,40 @@ export interface components {
         ServerFolder: {
             /** Items */
             items: components["schemas"]["ServerFile"][];
+        };
+        /**
+         * ServerQuotas
+         * @description Null is no limit.
+         */
+        ServerQuotas: {
+            /** Project Gb */
+            project_gb?: number | null;
+            /**
+             * Projects Per User
+             * @description That a user may own.
+             */
+            projects_per_user?: number | null;
+            /**
+             * Jobs Per User
+             * @description Unfinished, previews apart.
+             */
+            jobs_per_user?: number | null;
+        };
+        /** ServerStatus */
+        ServerStatus: {
+            /** Workers */
+            workers: components["schemas"]["WorkerStatus"][];
+            /**
+             * Jobs
+             * @description The 200 oldest unfinished ones.
+             */
+            jobs: components["schemas"]["QueuedJob"][];
+            /** Unfinished Jobs */
+            unfinished_jobs: number;
+            /** Disk Bytes */
+            disk_bytes: number;
+            /** Free Bytes */
+            free_bytes: number;
         };
         /** Setup */
         Setup: {
@@ -4560,6 +5493,27 @@ export interface components {
             /** Is Admin */
             is_admin: boolean;
         };
+        /** WorkerStatus */
+        WorkerStatus: {
+            /** Name */
+            name: string;
+            /** Queues */
+            queues: string[];
+            /** Concurrency */
+            concurrency: number;
+            /** Running */
+            running: number;
+            /**
+             * Last Seen
+             * Format: date-time
+             */
+            last_seen: string;
+            /**
+             * Silent
+             * @description Whether it has not been heard from for a whole lease.
+             */
+            silent: boolean;
+        };
         /** Place */
         vereda__classify__suggestions__Place: {
             /** Longitude */
@@ -4629,6 +5583,353 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_server_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerStatus"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_storage: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ProjectStorage_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_project_quota: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectQuota"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectStorage"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_quotas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerQuotas"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_quotas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerQuotas"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerQuotas"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    clean_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Cleanup"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CleanupReport"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_bin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BinItem_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_from_bin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                kind: "samples" | "scene" | "result";
+                item_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_binned_projects: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BinnedProject_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_changes: {
+        parameters: {
+            query?: {
+                since?: number | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectChanges"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_classes: {
         parameters: {
             query?: {
@@ -4941,6 +6242,296 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Job"];
                 };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_invitations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Invitation_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    invite_to_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewInvitation"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invitation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_project_invitations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Invitation_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    invite_to_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectInvitationCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewInvitation"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_project_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invitation_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationToken"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationOffer"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    register: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitedUser"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationToken"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An RFC 9457 problem document */
             "4XX": {
@@ -6490,6 +8081,74 @@ export interface operations {
             };
         };
     };
+    get_sample_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SampleVersion"][];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SampleRestore"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sample"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_sample_sets: {
         parameters: {
             query?: {
@@ -7451,6 +9110,70 @@ export interface operations {
             };
         };
     };
+    change_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reset_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordReset"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_tokens: {
         parameters: {
             query?: {
@@ -7702,6 +9425,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_reset_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetLink"];
                 };
             };
             /** @description An RFC 9457 problem document */
