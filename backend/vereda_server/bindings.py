@@ -12,7 +12,9 @@ from vereda.workflows.models import model_input
 from vereda_server.access import Access
 from vereda_server.fields import Geometry, Id, Incoming
 from vereda_server.models import Result, SampleSet, Scene
+from vereda_server.models.reference import Reference
 from vereda_server.plans import Plan, SceneSource, ShapeSource, Source
+from vereda_server.reference.estimates import reference_snapshot
 from vereda_server.samples.snapshots import snapshot
 
 
@@ -21,6 +23,7 @@ class Binding(Incoming):
 
     scene_id: Id | None = None
     sample_set_id: Id | None = None
+    reference_sample_id: Id | None = None
     result_id: Id | None = None
     geometry: Geometry | None = None
     part: Literal["model", "features"] | None = Field(
@@ -31,7 +34,9 @@ class Binding(Incoming):
     @model_validator(mode="after")
     def _one(self) -> Self:
         if len(self.changes().keys() - {"part"}) != 1:
-            raise ValueError("give one of scene_id, sample_set_id, result_id and geometry")
+            raise ValueError(
+                "give one of scene_id, sample_set_id, reference_sample_id, result_id and geometry"
+            )
         if self.part and self.result_id is None:
             raise ValueError("part goes with result_id")
         return self
@@ -42,6 +47,8 @@ def freeze(access: Access, binding: Binding) -> Source | Plan:
         return SceneSource.of(access.get(Scene, binding.scene_id))
     if binding.sample_set_id is not None:
         return snapshot(access, [access.get(SampleSet, binding.sample_set_id)])
+    if binding.reference_sample_id is not None:
+        return reference_snapshot(access, access.get(Reference, binding.reference_sample_id))
     if binding.result_id is not None:
         plan = Plan.model_validate(access.get(Result, binding.result_id).plan)
         if binding.part is None:

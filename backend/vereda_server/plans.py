@@ -14,6 +14,8 @@ from vereda.engine.evaluation import Evaluation
 from vereda.engine.grid import WGS84
 from vereda.engine.operation import Kind
 from vereda.engine.recipe import Recipe, Step
+from vereda.engine.reference import ReferenceSample
+from vereda.formats.reference_files import load_design
 from vereda_server.fields import Geometry
 from vereda_server.models import Scene
 from vereda_server.scenes import SceneDescription, open_scene
@@ -55,6 +57,18 @@ class SamplesSource(Frozen):
         return Samples.load(files.store().path(self.key, "samples"))
 
 
+class ReferenceSource(Frozen):
+    """A snapshot of a reference sample, with its labels, in the project's store."""
+
+    kind: Literal["reference"] = "reference"
+    key: str
+    reference_sample_id: int
+    revision: int
+
+    def open(self, files: ProjectFiles) -> ReferenceSample:
+        return load_design(files.store().path(self.key, "table"))
+
+
 class ShapeSource(Frozen):
     kind: Literal["shapes"] = "shapes"
     geometry: Geometry
@@ -78,7 +92,8 @@ class ModelSource(Frozen):
 
 
 Source = Annotated[
-    SceneSource | SamplesSource | ShapeSource | ModelSource, Field(discriminator="kind")
+    SceneSource | SamplesSource | ReferenceSource | ShapeSource | ModelSource,
+    Field(discriminator="kind"),
 ]
 
 

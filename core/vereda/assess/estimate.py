@@ -94,11 +94,10 @@ class Estimate(Rating):
         return rows
 
     def _matrix(self, cells: Sequence[Sequence[float]]) -> list[list[Cell]]:
-        return [
-            ["Map (rows) \\ Reference (columns)", *self.classes, "Total"],
-            *([name, *row, sum(row)] for name, row in zip(self.classes, cells, strict=True)),
-            ["Total", *np.sum(cells, axis=0).tolist(), np.sum(cells).item()],
-        ]
+        rows: list[list[Cell]] = [["Map (rows) \\ Reference (columns)", *self.classes, "Total"]]
+        for name, row in zip([*self.classes, "Total"], [*cells, np.sum(cells, 0)], strict=True):
+            rows.append([name, *np.asarray(row).tolist(), np.sum(row).item()])
+        return rows
 
 
 def estimate(

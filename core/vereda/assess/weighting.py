@@ -90,9 +90,8 @@ def weigh(
     outside = ~on_map | lost[strata]
     sizes = _pixel_areas(sample)
     with np.errstate(invalid="ignore", divide="ignore"):
-        sizes = np.where(
-            usable, sizes * (tally(on_map, sizes) / tally(usable, sizes))[strata], sizes
-        )
+        raised = tally(on_map, sizes) / tally(usable, sizes)
+    sizes = np.where(usable, sizes * raised[strata], sizes)
     points, counts = np.flatnonzero(usable | outside), tally(usable | outside)
     pixels = np.bincount(groups, [stratum.pixels for stratum in design.strata])
     areas = np.bincount(groups, [stratum.area_ha for stratum in design.strata])

@@ -55,18 +55,25 @@ class SampleReader:
     def samples(self, path: Path, placed: bool = True) -> "Samples":
         """`placed` says that they will lie on an image with a coordinate system."""
         from vereda.formats.legends import read_legend
+
+        mapping = self.mapping()
+        legend = read_legend(self.legend, self.encoding) if self.legend else None
+        features = self.features(path, placed)
+        try:
+            return features.samples(self.field, legend, mapping)
+        except NeedsChoice as doubt:
+            raise _with_flag(doubt) from doubt
+
+    def features(self, path: Path, placed: bool = True) -> "Features":
+        return self._read(path, placed, self.layers or [], self.crs)
+
+    def mapping(self) -> dict[str, int | str | None]:
         from vereda.formats.vectors import as_label
 
         pairs = [recode.rpartition("=") for recode in self.recodes or []]
         if not all(value for value, _, _ in pairs):
             raise UnsuitableInput("Write --recode as VALUE=CLASS, or VALUE= to leave a value out.")
-        mapping = {value: as_label(target) for value, _, target in pairs}
-        legend = read_legend(self.legend, self.encoding) if self.legend else None
-        features = self._read(path, placed, self.layers or [], self.crs)
-        try:
-            return features.samples(self.field, legend, mapping)
-        except NeedsChoice as doubt:
-            raise _with_flag(doubt) from doubt
+        return {value: as_label(target) for value, _, target in pairs}
 
     def shapes(self, path: Path, placed: bool = True) -> "Features":
         """A second file, such as an area, which keeps a coordinate system of its own."""

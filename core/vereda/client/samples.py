@@ -24,7 +24,7 @@ class SampleSet(Resource):
         The options are `layers`, `crs`, `encoding`, a table's columns `x` and `y`, and `mapping`,
         from a value of the field to a class's code or name, or to None to leave it out.
         """
-        uploads = [self._api.upload(part) for part in _with_sidecars(Path(path))]
+        uploads = [self._api.upload(part) for part in with_sidecars(Path(path))]
         body = {"upload_ids": uploads, "field": field} | options
         outcome = self._api.run(f"sample-sets/{self.id}/imports", body)["outcome"]
         count = self.sample_count + outcome["imported"]
@@ -40,7 +40,7 @@ class SampleSet(Resource):
         return self._api.items("samples", set_id=self.id)
 
 
-def _with_sidecars(path: Path) -> list[Path]:
+def with_sidecars(path: Path) -> list[Path]:
     if path.suffix.lower() != ".shp":
         return [path]
     beside = (other for other in path.parent.iterdir() if other.stem == path.stem)

@@ -8,6 +8,7 @@ from vereda.engine.values import Model
 from vereda.errors import InvalidRecipe
 from vereda.formats.images import open_image
 from vereda.formats.maps import open_map
+from vereda.formats.reference_files import load_design
 from vereda.formats.vectors import read_features
 
 
@@ -25,6 +26,8 @@ def open_input(kind: Kind, paths: Sequence[Path], field: str = "class") -> Value
             return read_features(paths).samples(field)
         case "shapes":
             return read_features(paths)
+        case "reference":
+            return load_design(paths[0])
         case "model":
             return Model.load(paths[0])
     raise InvalidRecipe("A table cannot come from a file. Add the step that makes it.")

@@ -60,6 +60,13 @@ def write_samples(
         COLOUR_FIELD: objects(entry.colour for entry in entries),
         "sample": samples.ids,
     } | {name: objects(values) for name, values in (extra or {}).items()}
+    write_features(path, geometries, columns, crs)
+
+
+def write_features(path: Path, geometries: Array, columns: Columns, crs: CRS | None) -> None:
+    """In the vector format of the suffix. `columns` has the class among them."""
+    if (kind := sample_format(path)) == "tif":
+        raise UnsuitableInput("Points cannot be written as a raster. Export a GeoPackage.")
     with TemporaryDirectory() as scratch, atomic(path) as partial:
         written = _write(kind, Path(scratch), geometries, columns, crs)
         if kind in ("zip", "kmz"):

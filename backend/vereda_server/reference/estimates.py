@@ -1,0 +1,90 @@
+"""Freeze a reference sample, and plan what is estimated from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import select
+
+from vereda.classify.recode import recoding
+from vereda.engine import Legend
+from vereda.engine.context import digest
+from vereda.engine.legend import name_key
+from vereda.engine.recipe import Recipe, Step
+from vereda.errors import UnsuitableInput
+from vereda.formats.reference_files import save_design
+from vereda.workflows.classification import _recodes
+from vereda_server.access import Access
+from vereda_server.models import Result
+from vereda_server.models.reference import Reference
+from vereda_server.plans import Plan, ReferenceSource, SamplesSource, Source
+from vereda_server.reference.labels import labels_by_point, load_sample
+
+
+def reference_snapshot(access: Access, reference: Reference) -> ReferenceSource:
+    revision = reference.revision  # first, so that a label in between makes the result stale
+    sample = load_sample(reference, labels_by_point(access.session, reference))
+    key = digest(sample.model_dump(mode="json"))
+    save_design(sample, access.files.store().path(key, "table"))
+    return ReferenceSource(key=key, reference_sample_id=reference.id, revision=revision)
+
+
+def labels_changed(access: Access, sources: Iterable[Mapping[str, Any]]) -> bool:
+    """Whether a reference sample among a stored plan's sources has been labelled since."""
+    return any(
+        source["revision"]
+        != access.session.scalar(
+            select(Reference.revision).filter_by(id=source["reference_sample_id"])
+        )
+        for source in sources
+        if source["kind"] == "reference"
+    )
+
+
+def finished_map(access: Access, result_id: int) -> Result:
+    result = access.get(Result, result_id)
+    if result.kind != "map" or result.live:
+        raise UnsuitableInput(f"{result.name} is not a finished class map. Classify first.")
+    return result
+
+
+def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) -> Plan:
+    """One map's estimate, or the differences between several.
+
+    Every set of samples in the maps' lineage counts as training.
+    """
+    plans = {f"map{n}": Plan.model_validate(one.plan) for n, one in enumerate(maps, 1)}
+    sources = (source for plan in plans.values() for source in plan.sources.values())
+    trained = {one.key: one for one in sources if isinstance(one, SamplesSource)}
+    training = {f"training{n}": source for n, source in enumerate(trained.values(), 1)}
+    renames = [_renames(access, reference, one) for one in maps]
+    links: dict[str, Any] = {"reference": "reference", "training": [*training]}
+    if len(maps) == 1:
+        links["map"] = "map1"
+        step = Step(id="estimate", op="estimate", inputs=links, params={"rename": renames[0]})
+    else:
+        links["maps"] = [*plans]
+        params = {"renames": renames, "names": [one.name for one in maps]}
+        step = Step(id="differences", op="map_differences", inputs=links, params=params)
+    recipe = Recipe(steps=(step,), outputs=(step.id,))
+    inputs: dict[str, Source | Plan] = {"reference": reference_snapshot(access, reference)}
+    return Plan.joining(recipe, inputs | plans | training)
+
+
+def _renames(access: Access, reference: Reference, assessed: Result) -> dict[str, str]:
+    """Follow the sample's classes through the project's renamings and the map's recodings."""
+    plan, legend = Plan.model_validate(assessed.plan), Legend.model_validate(reference.legend)
+    sampled = Plan.model_validate(access.session.get_one(Result, reference.map_id).plan)
+    shown = {name_key(entry["name"]) for entry in assessed.legend or ()}
+    names = {one.code: one.name for one in legend.classes}
+    for class_id, then in sampled.class_names.items():
+        if (entry := legend.find(then)) and name_key(then) not in shown:
+            names[entry.code] = plan.class_names.get(class_id, then)
+    earlier = _recodes(sampled.recipe, sampled.recipe.outputs[0])
+    for params in _recodes(plan.recipe, assessed.step):
+        if params in earlier and all(name_key(name) in shown for name in names.values()):
+            continue  # the points were labelled in the recoded classes
+        current = Legend.of(legend[c].model_copy(update={"name": n}) for c, n in names.items())
+        changes = {old: new for old, new in params["classes"].items() if new not in (None, "")}
+        recoded, codes = recoding(current, changes)
+        names = {code: recoded[codes[code]].name for code in names}
+    return {legend[code].name: name for code, name in names.items() if name != legend[code].name}
