@@ -343,6 +343,44 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_sample_set_id"), "sample", ["set_id"], unique=False)
     op.create_table(
+        "reference_sample",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("instructions", sa.Text(), nullable=False),
+        sa.Column("map_id", sa.Integer(), nullable=False),
+        sa.Column("scene_id", sa.Integer(), nullable=True),
+        sa.Column("design", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("points", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("legend", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["map_id"], ["result.id"], name=op.f("fk_reference_sample_map_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_reference_sample_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["scene_id"],
+            ["scene.id"],
+            name=op.f("fk_reference_sample_scene_id"),
+            ondelete="SET NULL",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reference_sample")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_reference_sample_map_id"), "reference_sample", ["map_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_reference_sample_project_id"), "reference_sample", ["project_id"], unique=False
+    )
+    op.create_table(
         "sample_revision",
         sa.Column("sample_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
@@ -377,6 +415,84 @@ def upgrade() -> None:
         op.f("ix_sample_revision_class_id"), "sample_revision", ["class_id"], unique=False
     )
     op.create_index(op.f("ix_sample_revision_set_id"), "sample_revision", ["set_id"], unique=False)
+    op.create_table(
+        "reference_assignment",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("reference_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_reference_assignment_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["reference_id"],
+            ["reference_sample.id"],
+            name=op.f("fk_reference_assignment_reference_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("fk_reference_assignment_user_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reference_assignment")),
+        sa.UniqueConstraint(
+            "reference_id",
+            "number",
+            "user_id",
+            name=op.f("uq_reference_assignment_reference_id_number_user_id"),
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_reference_assignment_project_id"),
+        "reference_assignment",
+        ["project_id"],
+        unique=False,
+    )
+    op.create_table(
+        "reference_label",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("code", sa.Integer(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("updated_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("reference_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_reference_label_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["reference_id"],
+            ["reference_sample.id"],
+            name=op.f("fk_reference_label_reference_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["account.id"], name=op.f("fk_reference_label_user_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reference_label")),
+        sa.UniqueConstraint(
+            "reference_id",
+            "number",
+            "user_id",
+            "source",
+            name=op.f("uq_reference_label_reference_id_number_user_id_source"),
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_reference_label_project_id"), "reference_label", ["project_id"], unique=False
+    )
     if postgis:
         op.create_index(
             "ix_scene_footprint_gist", "scene", ["footprint"], unique=False, postgresql_using="gist"

@@ -634,6 +634,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/results/{result_id}/cell": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Matrix Cell
+         * @description For a design-based estimate, or an assessment on test samples.
+         */
+        get: operations["get_matrix_cell"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/members": {
         parameters: {
             query?: never;
@@ -970,6 +990,233 @@ export interface paths {
         head?: never;
         /** Change Project */
         patch: operations["change_project"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/points": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Reference Points
+         * @description Until points are shared out, the caller's are all those that nobody else has labelled.
+         */
+        get: operations["list_reference_points"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/points/{number}/label": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Label Point
+         * @description Set or replace the caller's own label.
+         */
+        put: operations["label_point"];
+        post?: never;
+        /**
+         * Unlabel Point
+         * @description Take back the caller's own labels, those from files included.
+         */
+        delete: operations["unlabel_point"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/points/{number}/settlement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Settle Point
+         * @description Decide a point's class. The labels that it overrules are kept.
+         */
+        put: operations["settle_point"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/assignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Share Points Out
+         * @description Deal the unlabelled points evenly, in place of any earlier sharing. No label is lost.
+         */
+        put: operations["share_points_out"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Reference Samples */
+        get: operations["list_reference_samples"];
+        put?: never;
+        /**
+         * Draw Reference Sample
+         * @description The job's outcome has the `reference_sample_id`.
+         */
+        post: operations["draw_reference_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/allocation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Calculate Allocation
+         * @description The sample-size calculator: how many points a design would put in each class.
+         */
+        post: operations["calculate_allocation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Reference Sample */
+        get: operations["get_reference_sample"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Reference Sample
+         * @description Estimates that were made from it stay, each with its own copy of the labels.
+         */
+        delete: operations["delete_reference_sample"];
+        options?: never;
+        head?: never;
+        /** Change Reference Sample */
+        patch: operations["change_reference_sample"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Reference Sample
+         * @description The points, ready for labelling. As json: the design with its points and labels.
+         */
+        get: operations["export_reference_sample"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Reference Labels
+         * @description Read labels from exported points. One that differs from a label on screen is unsettled.
+         */
+        post: operations["import_reference_labels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/estimates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Estimate Accuracy
+         * @description Design-based accuracy and areas of any map of the sampled ground.
+         */
+        post: operations["estimate_accuracy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reference-samples/{sample_id}/differences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Compare Maps On Sample
+         * @description Test whether maps differ in overall accuracy. The table belongs to the first.
+         */
+        post: operations["compare_maps_on_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/projects/{project_id}/results": {
@@ -2123,6 +2370,8 @@ export interface components {
             scene_id?: number | null;
             /** Sample Set Id */
             sample_set_id?: number | null;
+            /** Reference Sample Id */
+            reference_sample_id?: number | null;
             /** Result Id */
             result_id?: number | null;
             geometry?: components["schemas"]["Geometry"] | null;
@@ -2178,6 +2427,28 @@ export interface components {
              * @description Thermal constant, kelvin.
              */
             k2?: number | null;
+        };
+        /** CellPoint */
+        CellPoint: {
+            /**
+             * Id
+             * @description The point's number, or the id of the test sample.
+             */
+            id: number;
+            /** Lon */
+            lon: number;
+            /** Lat */
+            lat: number;
+        };
+        /** CellPoints */
+        CellPoints: {
+            /** Total */
+            total: number;
+            /**
+             * Points
+             * @description An even spread of at most 5,000.
+             */
+            points: components["schemas"]["CellPoint"][];
         };
         /** ChangedSample */
         ChangedSample: {
@@ -2628,6 +2899,67 @@ export interface components {
             /** Width */
             width: number;
         };
+        /** DesignRequest */
+        DesignRequest: {
+            /**
+             * Method
+             * @default stratified
+             * @enum {string}
+             */
+            method?: "stratified" | "simple" | "systematic";
+            /**
+             * Size
+             * @description Default: calculated from the target.
+             */
+            size?: number | null;
+            /**
+             * Target Standard Error
+             * @description Of overall accuracy.
+             * @default 0.01
+             */
+            target_standard_error?: number;
+            /**
+             * Expected Accuracy
+             * @description The user's accuracy of a class.
+             * @default 0.8
+             */
+            expected_accuracy?: number;
+            /**
+             * Expected By Class
+             * @description For classes that differ, by name.
+             * @default {}
+             */
+            expected_by_class?: {
+                [key: string]: number;
+            };
+            /**
+             * Allocation
+             * @description Floor gives each stratum a minimum, and the rest by area.
+             * @default floor
+             * @enum {string}
+             */
+            allocation?: "floor" | "proportional" | "equal";
+            /**
+             * Floor
+             * @default 50
+             */
+            floor?: number;
+            /**
+             * Seed
+             * @description Default: a random one.
+             */
+            seed?: number | null;
+            /**
+             * Map Id
+             * @description The class map to sample. Its classes are the strata.
+             */
+            map_id: number;
+        };
+        /** DifferencesRequest */
+        DifferencesRequest: {
+            /** Map Ids */
+            map_ids: number[];
+        };
         /** Doubt */
         Doubt: {
             /** Sample Id */
@@ -2654,6 +2986,80 @@ export interface components {
              * @description The same, by a model trained without it.
              */
             held_out_agreement: number | null;
+        };
+        /** DrawReference */
+        DrawReference: {
+            /**
+             * Method
+             * @default stratified
+             * @enum {string}
+             */
+            method?: "stratified" | "simple" | "systematic";
+            /**
+             * Size
+             * @description Default: calculated from the target.
+             */
+            size?: number | null;
+            /**
+             * Target Standard Error
+             * @description Of overall accuracy.
+             * @default 0.01
+             */
+            target_standard_error?: number;
+            /**
+             * Expected Accuracy
+             * @description The user's accuracy of a class.
+             * @default 0.8
+             */
+            expected_accuracy?: number;
+            /**
+             * Expected By Class
+             * @description For classes that differ, by name.
+             * @default {}
+             */
+            expected_by_class?: {
+                [key: string]: number;
+            };
+            /**
+             * Allocation
+             * @description Floor gives each stratum a minimum, and the rest by area.
+             * @default floor
+             * @enum {string}
+             */
+            allocation?: "floor" | "proportional" | "equal";
+            /**
+             * Floor
+             * @default 50
+             */
+            floor?: number;
+            /**
+             * Seed
+             * @description Default: a random one.
+             */
+            seed?: number | null;
+            /**
+             * Map Id
+             * @description The class map to sample. Its classes are the strata.
+             */
+            map_id: number;
+            /**
+             * Name
+             * @default Reference sample
+             */
+            name?: string;
+            /**
+             * Classes
+             * @description Whose classes the points are labelled in.
+             * @default map
+             * @enum {string}
+             */
+            classes?: "map" | "project";
+            /**
+             * Instructions
+             * @description Shown to everyone who labels.
+             * @default
+             */
+            instructions?: string;
         };
         /**
          * EachSample
@@ -2847,6 +3253,14 @@ export interface components {
             areas: components["schemas"]["AdjustedArea"][];
             /** Total Ha */
             total_ha: number;
+        };
+        /** EstimateRequest */
+        EstimateRequest: {
+            /**
+             * Map Id
+             * @description Default: the map that was sampled.
+             */
+            map_id?: number | null;
         };
         /**
          * Feature
@@ -3346,6 +3760,96 @@ export interface components {
             user_id: number | null;
             /** User */
             user: string | null;
+        };
+        /** LabelChoice */
+        LabelChoice: {
+            /**
+             * Code
+             * @description One of the sample's classes. Null is unsure.
+             */
+            code: number | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+        };
+        /** LabelImport */
+        LabelImport: {
+            /**
+             * Layers
+             * @description Layers, sheets or files to read. Several are joined, with a field 'layer'.
+             * @default []
+             */
+            layers?: string[];
+            /**
+             * Crs
+             * @description An EPSG code or WKT, in place of the file's.
+             */
+            crs?: string | null;
+            /**
+             * Encoding
+             * @description Of a CSV file or shapefile, such as cp1251.
+             */
+            encoding?: string | null;
+            /**
+             * X
+             * @description A table's longitude or easting column.
+             */
+            x?: string | null;
+            /**
+             * Y
+             * @description A table's latitude or northing column.
+             */
+            y?: string | null;
+            /** Upload Ids */
+            upload_ids: number[];
+            /**
+             * Field
+             * @description Class names or codes, or "unsure".
+             * @default class
+             */
+            field?: string;
+            /**
+             * Mapping
+             * @description From a value to a class's code or name, or to null to leave it out.
+             * @default {}
+             */
+            mapping?: {
+                [key: string]: number | string | null;
+            };
+        };
+        /** LabelProgress */
+        LabelProgress: {
+            /**
+             * Labelled
+             * @description Points with one class, which estimates use.
+             */
+            labelled: number;
+            /** Unsure */
+            unsure: number;
+            /**
+             * Unsettled
+             * @description Points with two different classes.
+             */
+            unsettled: number;
+            /** Unlabelled */
+            unlabelled: number;
+            /**
+             * Labelled Twice
+             * @description Points that several people gave a class on screen.
+             */
+            labelled_twice: number;
+            /**
+             * Agreed
+             * @description Those of them that got the same class from all.
+             */
+            agreed: number;
+            /**
+             * Workloads
+             * @description Empty unless the points are shared out.
+             */
+            workloads: components["schemas"]["Workload"][];
         };
         /** LegendPreset */
         LegendPreset: {
@@ -3928,6 +4432,30 @@ export interface components {
              */
             next: number | null;
         };
+        /** Page[ReferencePoint] */
+        Page_ReferencePoint_: {
+            /** Items */
+            items: components["schemas"]["ReferencePoint"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
+        /** Page[ReferenceSampleInfo] */
+        Page_ReferenceSampleInfo_: {
+            /** Items */
+            items: components["schemas"]["ReferenceSampleInfo"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
         /** Page[Result] */
         Page_Result_: {
             /** Items */
@@ -4094,6 +4622,23 @@ export interface components {
              * @description Given two different classes.
              */
             unsettled: number;
+        };
+        /** PointLabel */
+        PointLabel: {
+            /**
+             * Code
+             * @description Null is unsure.
+             */
+            code: number | null;
+            /** Note */
+            note: string;
+            /** Author */
+            author: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "screen" | "file" | "settlement";
         };
         /**
          * Port
@@ -4420,6 +4965,76 @@ export interface components {
              * @default false
              */
             live?: boolean;
+        };
+        /** ReferencePoint */
+        ReferencePoint: {
+            /**
+             * Number
+             * @description From 1, in random order.
+             */
+            number: number;
+            /** Lon */
+            lon: number;
+            /** Lat */
+            lat: number;
+            /**
+             * Outline
+             * @description The pixel's corners, as longitude, latitude.
+             */
+            outline: number[][];
+            /** Labels */
+            labels: components["schemas"]["PointLabel"][];
+        };
+        /**
+         * ReferenceSampleChange
+         * @description The design and the points cannot be changed.
+         */
+        ReferenceSampleChange: {
+            /** Name */
+            name?: string | null;
+            /** Instructions */
+            instructions?: string | null;
+            /**
+             * Add Classes
+             * @description For cover that the sample's classes lack.
+             * @default []
+             */
+            add_classes?: string[];
+        };
+        /**
+         * ReferenceSampleInfo
+         * @description A labeller gets null for all that could tell of the map.
+         */
+        ReferenceSampleInfo: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Instructions */
+            instructions: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Size */
+            size: number;
+            /** Classes */
+            classes: components["schemas"]["vereda__engine__legend__LegendClass"][];
+            /**
+             * Scene Id
+             * @description The imagery that labelling opens with.
+             */
+            scene_id: number | null;
+            /**
+             * To Do
+             * @description The points that wait for the caller.
+             */
+            to_do: number;
+            /** Map Id */
+            map_id: number | null;
+            design: components["schemas"]["Design"] | null;
+            progress: components["schemas"]["LabelProgress"] | null;
         };
         /** Region */
         Region: {
@@ -5152,6 +5767,20 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** Sharing */
+        Sharing: {
+            /**
+             * User Ids
+             * @description None: open to everyone again.
+             */
+            user_ids: number[];
+            /**
+             * Twice
+             * @description The share that two people label.
+             * @default 0
+             */
+            twice?: number;
+        };
         /** SignIn */
         SignIn: {
             /** Name */
@@ -5513,6 +6142,17 @@ export interface components {
              * @description Whether it has not been heard from for a whole lease.
              */
             silent: boolean;
+        };
+        /** Workload */
+        Workload: {
+            /** User Id */
+            user_id: number;
+            /** Name */
+            name: string;
+            /** Assigned */
+            assigned: number;
+            /** Done */
+            done: number;
         };
         /** Place */
         vereda__classify__suggestions__Place: {
@@ -6902,6 +7542,43 @@ export interface operations {
             };
         };
     };
+    get_matrix_cell: {
+        parameters: {
+            query: {
+                /** @description The code of the row's class. */
+                mapped: number;
+                /** @description The code of the column's class. */
+                reference: number;
+            };
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CellPoints"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_members: {
         parameters: {
             query?: {
@@ -7652,6 +8329,536 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_reference_points: {
+        parameters: {
+            query?: {
+                /** @description mine: the caller's points, with only the caller's labels. doubtful: those that are unsure, unsettled or settled, with everyone's. Labellers may ask only for mine. */
+                which?: "mine" | "doubtful" | "all";
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReferencePoint_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    label_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unlabel_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    settle_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    share_points_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Sharing"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReferenceSampleInfo"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_reference_samples: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReferenceSampleInfo_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draw_reference_sample: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DrawReference"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    calculate_allocation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DesignRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stratum"][];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_reference_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReferenceSampleInfo"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_reference_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_reference_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReferenceSampleChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReferenceSampleInfo"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_reference_sample: {
+        parameters: {
+            query?: {
+                format?: ("gpkg" | "zip" | "geojson" | "kml" | "kmz" | "gpx" | "csv" | "xlsx") | "json";
+                /** @description Add the labels, notes and strata. */
+                revealed?: boolean;
+            };
+            header?: never;
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_reference_labels: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelImport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    estimate_accuracy: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["EstimateRequest"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_maps_on_sample: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                sample_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DifferencesRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description An RFC 9457 problem document */
