@@ -9,12 +9,14 @@ from vereda.classify.cluster_labels import Labelling
 from vereda.classify.cluster_rounds import Round
 from vereda.classify.hand_edits import HandEdits
 from vereda.classify.rule_tree import Tree, TreeRule
-from vereda.classify.threshold import Range
+from vereda.classify.threshold import Measure, Range
 from vereda.engine.bands import Frozen
 from vereda.engine.recipe import Name, Recipe, Step
+from vereda.errors import InvalidRecipe
 
 MAX_PROCEDURE_STEPS = 40
 SCENE = "scene"
+View = Literal["map", "clusters", "values"]
 
 
 class ThresholdStep(Range):
@@ -65,6 +67,35 @@ class Procedure(Frozen):
             ),
             outputs=("map", "areas"),
         )
+
+    def view(self, show: View, **finish: Any) -> Recipe:
+        """What an analyst looks at: a layer, then a table about it.
+
+        That is the map so far and its areas, the last step's clusters and their labels, or the
+        values that the last step thresholds and their histogram.
+        """
+        count = len(self.steps)
+        last, before = self.steps[-1] if count else None, f"step{count - 1}"
+        if show == "map":
+            working: dict[str, Any] = {"map": f"step{count}"}
+            layer = Step(
+                id="layer", op="finish_map", inputs=working, params=finish | {"rest": None}
+            )
+            table = Step(id="table", op="quick_areas", inputs=working)
+        elif show == "clusters" and isinstance(last, ClusterStep):
+            inputs: dict[str, Any] = {"map": before, "image": last.layer}
+            inputs["clusters"] = f"labels{count}"
+            layer = Step(id="layer", op="cluster_numbers", inputs=inputs)
+            table = Step(id="table", op="label_clusters", inputs={"clusters": f"labels{count}"})
+        elif show == "values" and isinstance(last, ThresholdStep):
+            measure = last.model_dump(include=set(Measure.model_fields))
+            inputs = {"map": before, "image": last.layer}
+            layer = Step(id="layer", op="open_values", inputs=inputs, params=measure)
+            table = Step(id="table", op="histogram", inputs={"image": "layer"})
+        else:
+            kind = "cluster" if show == "clusters" else "threshold"
+            raise InvalidRecipe(f"To show {show}, end the steps with one of the kind '{kind}'.")
+        return Recipe(steps=(*self.recipe_steps(), layer, table), outputs=("layer", "table"))
 
     def recipe_steps(self) -> list[Step]:
         made = [Step(id="step0", op="start_map", inputs={"image": SCENE})]

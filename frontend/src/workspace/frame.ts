@@ -66,6 +66,8 @@ export interface Command {
   keysLabel?: string;
   group: string;
   help: string;
+  /** While this holds, the command takes its keys over from any other. */
+  when?: () => boolean;
   run: (key: string) => void;
 }
 

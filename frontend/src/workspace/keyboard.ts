@@ -46,7 +46,8 @@ export function listenForCommands(commands: Command[]): () => void {
         return;
       if (event.key === " " && tabbed && target.matches("button, input")) return;
       const key = keyName(event);
-      const command = commands.find(({ keys }) => keys.includes(key));
+      const bound = commands.filter(({ keys }) => keys.includes(key));
+      const command = bound.find(({ when }) => when?.()) ?? bound.find(({ when }) => !when);
       if (!command) return;
       event.preventDefault();
       // Leaflet would zoom out on 6.
