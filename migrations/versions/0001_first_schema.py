@@ -209,6 +209,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_member_project_id"), "member", ["project_id"], unique=False)
     op.create_table(
+        "procedure",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("inputs", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("steps", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("class_ids", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["project.id"], name=op.f("fk_procedure_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_procedure")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_procedure_project_id"), "procedure", ["project_id"], unique=False)
+    op.create_table(
         "sample_set",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),

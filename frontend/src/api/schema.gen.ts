@@ -952,6 +952,134 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/procedures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Procedures */
+        get: operations["list_procedures"];
+        put?: never;
+        /** Create Procedure */
+        post: operations["create_procedure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/procedures/{procedure_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Procedure */
+        get: operations["get_procedure"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Procedure
+         * @description The maps that it made stay.
+         */
+        delete: operations["delete_procedure"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Procedure
+         * @description To undo a step, send the steps without it. A change to an old revision is refused.
+         */
+        patch: operations["change_procedure"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/procedures/{procedure_id}/recipe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Procedure Recipe
+         * @description The procedure as a recipe for `vereda run`.
+         */
+        get: operations["get_procedure_recipe"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/procedure-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Procedure
+         * @description Look at steps, saved or not. The results are a live layer and a table.
+         *
+         *     `map` gives the map so far and its areas; `clusters`, the last step's cluster numbers and their
+         *     signatures; `values`, what the last step thresholds and its histogram.
+         */
+        post: operations["preview_procedure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/procedures/{procedure_id}/maps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish Procedure
+         * @description Make an ordinary class map, with the project's legend, and its areas.
+         */
+        post: operations["finish_procedure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/procedures/{procedure_id}/replays": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replay Procedure
+         * @description Copy the steps to another scene. Its clusters take their labels from the nearest signatures.
+         *
+         *     Give every layer again, since one from the old date would make a wrong map.
+         */
+        post: operations["replay_procedure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects": {
         parameters: {
             query?: never;
@@ -2725,6 +2853,102 @@ export interface components {
              */
             unchecked?: boolean;
         };
+        /** ClusterStep */
+        ClusterStep: {
+            /** @description Those that find_clusters reported, with labels filled in. */
+            signatures?: components["schemas"]["ClusterSignatures"] | null;
+            /**
+             * Reach
+             * @description A cluster stays unlabelled if it is more standard deviations than this from every signature.
+             * @default 1
+             */
+            reach?: number;
+            /**
+             * Method
+             * @description k-means runs until no pixel changes its cluster.
+             * @default isodata
+             * @enum {string}
+             */
+            method?: "isodata" | "kmeans";
+            /**
+             * Clusters
+             * @description How many, at most.
+             * @default 50
+             */
+            clusters?: number;
+            /**
+             * Start
+             * @description The first means lie evenly from dark to bright, or on scattered pixels.
+             * @default diagonal
+             * @enum {string}
+             */
+            start?: "diagonal" | "kmeans++";
+            /**
+             * Max Iterations
+             * @description Stop after so many.
+             * @default 50
+             */
+            max_iterations?: number;
+            /**
+             * Min Pixels
+             * @description ISODATA drops a cluster with fewer.
+             * @default 20
+             */
+            min_pixels?: number;
+            /**
+             * Split Spread
+             * @description ISODATA may split a cluster whose standard deviation in a band is greater.
+             * @default 0.3
+             */
+            split_spread?: number;
+            /**
+             * Merge Distance
+             * @description ISODATA merges clusters whose means are closer.
+             * @default 0.1
+             */
+            merge_distance?: number;
+            /**
+             * Stable Share
+             * @description ISODATA stops once this share of the pixels keep their cluster.
+             * @default 0.98
+             */
+            stable_share?: number;
+            /**
+             * Seed
+             * @description Repeats the start of kmeans++.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * Among
+             * @description Every pixel without a class, or only those marked (selected) or (mixed).
+             * @default unassigned
+             * @enum {string}
+             */
+            among?: "unassigned" | "selected" | "mixed";
+            /**
+             * Bands
+             * @description By default, all but the quality bands.
+             * @default []
+             */
+            bands?: (number | string)[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "cluster";
+            /**
+             * Layer
+             * @description The input that it reads.
+             * @default scene
+             */
+            layer?: string;
+            /**
+             * Purity
+             * @description If given, the input `samples` labels the clusters, with this purity.
+             */
+            purity?: number | null;
+        };
         /**
          * Clusters
          * @description One round of clusters, numbered from 1 in the order of their signatures.
@@ -3075,6 +3299,20 @@ export interface components {
             /** Means */
             means: (number[] | null)[];
         };
+        /** EditStep */
+        EditStep: {
+            /**
+             * Edits
+             * @description Polygons and the class that each paints, in order.
+             * @default []
+             */
+            edits?: components["schemas"]["HandEdit"][];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "edit";
+        };
         /** Edited */
         Edited: {
             /** Created */
@@ -3350,6 +3588,18 @@ export interface components {
             type: "Point" | "MultiPoint" | "LineString" | "MultiLineString" | "Polygon" | "MultiPolygon";
             /** Coordinates */
             coordinates: unknown[];
+        };
+        /** HandEdit */
+        HandEdit: {
+            /**
+             * Geometry
+             * @description GeoJSON, in longitude and latitude.
+             */
+            geometry: {
+                [key: string]: unknown;
+            };
+            /** Label */
+            label: string;
         };
         /** Health */
         Health: {
@@ -4492,6 +4742,18 @@ export interface components {
              */
             next: number | null;
         };
+        /** Page[SavedProcedure] */
+        Page_SavedProcedure_: {
+            /** Items */
+            items: components["schemas"]["SavedProcedure"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
         /** Page[Scene] */
         Page_Scene_: {
             /** Items */
@@ -4674,6 +4936,88 @@ export interface components {
             status: number;
             /** Detail */
             detail: string;
+        };
+        /** ProcedureChange */
+        ProcedureChange: {
+            /**
+             * Revision
+             * @description The one that this change was made to.
+             */
+            revision: number;
+            /** Name */
+            name?: string | null;
+            /** Inputs */
+            inputs?: {
+                [key: string]: components["schemas"]["Binding"];
+            } | null;
+            /** Steps */
+            steps?: (components["schemas"]["ThresholdStep"] | components["schemas"]["ClusterStep"] | components["schemas"]["RulesStep-Input"] | components["schemas"]["EditStep"])[] | null;
+            /** Notes */
+            notes?: string[] | null;
+        };
+        /** ProcedureCreate */
+        ProcedureCreate: {
+            /** Name */
+            name: string;
+            /**
+             * Inputs
+             * @description `scene`, and each other layer that the steps name.
+             */
+            inputs: {
+                [key: string]: components["schemas"]["Binding"];
+            };
+            /**
+             * Steps
+             * @default []
+             */
+            steps?: (components["schemas"]["ThresholdStep"] | components["schemas"]["ClusterStep"] | components["schemas"]["RulesStep-Input"] | components["schemas"]["EditStep"])[];
+        };
+        /** ProcedureFinish */
+        ProcedureFinish: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Rest
+             * @description The class of unassigned pixels. Null makes them nodata.
+             * @default Unclassified
+             */
+            rest?: string | null;
+        };
+        /** ProcedurePreview */
+        ProcedurePreview: {
+            /**
+             * Inputs
+             * @description `scene`, and each other layer that the steps name.
+             */
+            inputs: {
+                [key: string]: components["schemas"]["Binding"];
+            };
+            /** Steps */
+            steps: (components["schemas"]["ThresholdStep"] | components["schemas"]["ClusterStep"] | components["schemas"]["RulesStep-Input"] | components["schemas"]["EditStep"])[];
+            /**
+             * Show
+             * @default map
+             * @enum {string}
+             */
+            show?: "map" | "clusters" | "values";
+        };
+        /** ProcedureReplay */
+        ProcedureReplay: {
+            /** Name */
+            name: string;
+            /**
+             * Inputs
+             * @description `scene`, and each other layer that the steps name.
+             */
+            inputs: {
+                [key: string]: components["schemas"]["Binding"];
+            };
+            /**
+             * Keep Edits
+             * @description Whether hand edits hold there too.
+             * @default false
+             */
+            keep_edits?: boolean;
         };
         /** Project */
         Project: {
@@ -5252,6 +5596,56 @@ export interface components {
             /** Pixels */
             pixels: number;
         };
+        /** RulesStep */
+        "RulesStep-Input": {
+            /** @description A test, with what follows from yes and from no. */
+            tree: components["schemas"]["TreeRule-Input"];
+            /**
+             * Among
+             * @description Every pixel without a class, or only those marked (selected) or (mixed).
+             * @default unassigned
+             * @enum {string}
+             */
+            among?: "unassigned" | "selected" | "mixed";
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "rules";
+            /**
+             * Layers
+             * @description The inputs that it reads.
+             * @default [
+             *       "scene"
+             *     ]
+             */
+            layers?: string[];
+        };
+        /** RulesStep */
+        "RulesStep-Output": {
+            /** @description A test, with what follows from yes and from no. */
+            tree: components["schemas"]["TreeRule-Output"];
+            /**
+             * Among
+             * @description Every pixel without a class, or only those marked (selected) or (mixed).
+             * @default unassigned
+             * @enum {string}
+             */
+            among?: "unassigned" | "selected" | "mixed";
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "rules";
+            /**
+             * Layers
+             * @description The inputs that it reads.
+             * @default [
+             *       "scene"
+             *     ]
+             */
+            layers?: string[];
+        };
         /** Sample */
         Sample: {
             /**
@@ -5528,6 +5922,34 @@ export interface components {
             set_id: number;
             /** Name */
             name: string | null;
+        };
+        /** SavedProcedure */
+        SavedProcedure: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Inputs
+             * @description `scene`, and each other layer that the steps name.
+             */
+            inputs: {
+                [key: string]: components["schemas"]["Binding"];
+            };
+            /** Steps */
+            steps: (components["schemas"]["ThresholdStep"] | components["schemas"]["ClusterStep"] | components["schemas"]["RulesStep-Output"] | components["schemas"]["EditStep"])[];
+            /**
+             * Notes
+             * @description What awaits a check. The finished map repeats them.
+             */
+            notes: string[];
+            /** Revision */
+            revision: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /**
          * ScatterTable
@@ -5922,6 +6344,49 @@ export interface components {
             /** Combinations */
             combinations: components["schemas"]["TextureCombination"][];
         };
+        /** ThresholdStep */
+        ThresholdStep: {
+            /**
+             * Formula
+             * @description A band, or a formula such as (nir - red) / (nir + red).
+             * @default band(1)
+             */
+            formula?: string;
+            /**
+             * Among
+             * @description Every pixel without a class, or only those marked (selected) or (mixed).
+             * @default unassigned
+             * @enum {string}
+             */
+            among?: "unassigned" | "selected" | "mixed";
+            /**
+             * Low
+             * @description The least value that passes.
+             */
+            low?: number | null;
+            /**
+             * High
+             * @description The greatest value that passes.
+             */
+            high?: number | null;
+            /**
+             * Label
+             * @description The class of the pixels that pass, or (selected) to keep them for the next step.
+             * @default (selected)
+             */
+            label?: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "threshold";
+            /**
+             * Layer
+             * @description The input that it reads.
+             * @default scene
+             */
+            layer?: string;
+        };
         /** TileJson */
         TileJson: {
             /** Low */
@@ -6062,6 +6527,36 @@ export interface components {
             change: "earlier" | "later";
             /** To */
             to: string;
+        };
+        /**
+         * TreeRule
+         * @description Each answer leads to a class, to another rule, or to null, which leaves the pixel open.
+         */
+        "TreeRule-Input": {
+            /**
+             * Test
+             * @description Such as "soil" > 0.4 and nir < 0.2.
+             */
+            test: string;
+            /** Yes */
+            yes?: components["schemas"]["TreeRule-Input"] | string | null;
+            /** No */
+            no?: components["schemas"]["TreeRule-Input"] | string | null;
+        };
+        /**
+         * TreeRule
+         * @description Each answer leads to a class, to another rule, or to null, which leaves the pixel open.
+         */
+        "TreeRule-Output": {
+            /**
+             * Test
+             * @description Such as "soil" > 0.4 and nir < 0.2.
+             */
+            test: string;
+            /** Yes */
+            yes?: components["schemas"]["TreeRule-Output"] | string | null;
+            /** No */
+            no?: components["schemas"]["TreeRule-Output"] | string | null;
         };
         /** Trial */
         Trial: {
@@ -8169,6 +8664,318 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_procedures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SavedProcedure_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_procedure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProcedureCreate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedProcedure"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_procedure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                procedure_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedProcedure"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_procedure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                procedure_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_procedure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                procedure_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProcedureChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedProcedure"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_procedure_recipe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                procedure_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recipe"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_procedure: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProcedurePreview"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_procedure: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                procedure_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ProcedureFinish"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replay_procedure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                procedure_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProcedureReplay"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedProcedure"];
                 };
             };
             /** @description An RFC 9457 problem document */
