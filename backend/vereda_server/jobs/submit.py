@@ -8,6 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from vereda.errors import LimitExceeded, UnsuitableInput
+from vereda_server import quotas
 from vereda_server.access import Access
 from vereda_server.database.types import now
 from vereda_server.jobs.requests import JobRequest
@@ -24,6 +25,7 @@ def submit(access: Access, request: JobRequest, name: str) -> Job:
     active = select(func.count(Job.id)).where(Job.user_id == access.user.id, Job.state.in_(ACTIVE))
     if access.session.scalars(active).one() >= MAX_ACTIVE_JOBS:
         raise LimitExceeded(f"You have {MAX_ACTIVE_JOBS:,} unfinished jobs. Wait, or cancel some.")
+    quotas.check_job(access, request.queue)
     job = Job(
         project_id=access.project.id,
         user_id=access.user.id,

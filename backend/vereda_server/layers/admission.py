@@ -11,7 +11,6 @@ from vereda_server.access import COOKIE, Bearer, identify, open_project
 from vereda_server.layers import signatures
 from vereda_server.layers.catalogue import find_layer
 from vereda_server.layers.layer import Layer
-from vereda_server.models import User
 from vereda_server.site import Site
 
 # A right that is withdrawn through another API process lasts this long at most.
@@ -39,8 +38,7 @@ def admit(
             if signature is None:
                 user = identify(request, session, bearer)
             else:
-                signer = signatures.signer(site.signing_key, signature, project_id, name)
-                user = session.get_one(User, signer)
+                user = signatures.signer(session, site.signing_key, signature, project_id, name)
             layer = find_layer(open_project(site, session, user, project_id, "see"), name)
         with _lock:
             _admitted[key] = layer

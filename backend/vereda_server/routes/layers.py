@@ -35,7 +35,9 @@ class Stretch(Outgoing):
 
 class TileJson(Stretch):
     tilejson: Literal["3.0.0"] = "3.0.0"
-    tiles: list[str] = Field(description="Signed for this layer, and valid for a week.")
+    tiles: list[str] = Field(
+        description="Signed for this layer. Valid for a week, or until the token or session ends."
+    )
     bounds: list[float]
     minzoom: int
     maxzoom: int
@@ -65,7 +67,7 @@ def get_tilejson(
     style = {"bands": shown, "low": lows, "high": highs} if lows else {}
     query = {name: ",".join(map(str, values)) for name, values in style.items()}
     project_id = access.project.id
-    query["signature"] = signatures.sign(access.site.signing_key, access.user.id, project_id, layer)
+    query["signature"] = signatures.sign(access, layer)
     root = access.site.settings.public_url or str(request.base_url)
     folder = f"{root.rstrip('/')}/api/v1/projects/{project_id}/layers/{layer}/tiles"
     return TileJson(
