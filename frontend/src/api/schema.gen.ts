@@ -6401,7 +6401,7 @@ export interface components {
             tilejson: "3.0.0";
             /**
              * Tiles
-             * @description Signed for this layer, and valid for a week.
+             * @description Signed for this layer. Valid for a week, or until the token or session ends.
              */
             tiles: string[];
             /** Bounds */
