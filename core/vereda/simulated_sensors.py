@@ -53,7 +53,7 @@ def pan_band(image: ArrayRaster, truth: Array, random: np.random.Generator) -> A
     grid = image.grid
     fine = replace(
         grid,
-        transform=grid.transform * Affine.scale(0.5),
+        transform=grid.transform @ Affine.scale(0.5),
         width=2 * grid.width,
         height=2 * grid.height,
     )

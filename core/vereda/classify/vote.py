@@ -11,6 +11,7 @@ from vereda.engine import (
     Block,
     ClassMap,
     Context,
+    Grid,
     Image,
     Legend,
     Operation,
@@ -109,6 +110,14 @@ def shared_legend(legends: Sequence[Legend]) -> tuple[Legend, list[list[int]]]:
     ]
 
 
+def shared_grid(rasters: Sequence[Raster]) -> Grid:
+    """The first raster's pixels, over the ground of them all."""
+    grid = rasters[0].grid
+    if all(raster.grid.matches(grid) for raster in rasters):
+        return grid
+    return grid_covering([raster.grid for raster in rasters], grid.crs)
+
+
 def vote(maps: Sequence[Raster], probabilities: Sequence[Raster] = ()) -> Raster:
     if not maps:
         raise UnsuitableInput("There are no maps to vote. Choose two or more.")
@@ -122,9 +131,7 @@ def vote(maps: Sequence[Raster], probabilities: Sequence[Raster] = ()) -> Raster
     tables = np.full((len(maps), MAX_CODE + 2), -1, np.int16)
     for table, own, places in zip(tables, legends, positions, strict=True):
         table[own.codes] = places
-    grid = maps[0].grid
-    if not all(voter.grid.matches(grid) for voter in maps):
-        grid = grid_covering([voter.grid for voter in maps], grid.crs)
+    grid = shared_grid(maps)
     nodata = 255 if max(len(maps), *legend.codes) < 255 else MAX_CODE + 1
     digests = {voter.info.training_digest for voter in maps}
     info = replace(

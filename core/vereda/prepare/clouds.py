@@ -31,7 +31,7 @@ from vereda.prepare.cloud_tests import Spectrum, acca_cloud, fmask_cloud, maybe_
 from vereda.prepare.euclidean import within
 
 CLEAR, CLOUD, SHADOW = 0, 1, 2
-_LEGEND = Legend.of(
+LEGEND = Legend.of(
     [
         LegendClass(code=CLEAR, name="Clear", colour="#009e73"),
         LegendClass(code=CLOUD, name="Cloud", colour="#f5f5f5"),
@@ -99,7 +99,7 @@ class DetectClouds(Operation):
             shadow = within(shaded.filled(0)[0] > 0, self.shadow_buffer_m, ground)
             return np.select([cloud, shadow], [CLOUD, SHADOW], CLEAR)
 
-        info = replace(image.info.class_map(_LEGEND), notes=(*tested.notes, note))
+        info = replace(image.info.class_map(LEGEND), notes=(*tested.notes, note))
         return local(widen, tested, shade, info=info, halo=halo)
 
     def _tested(self, image: Raster, context: Context) -> Raster:

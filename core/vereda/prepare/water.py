@@ -25,7 +25,7 @@ from vereda.prepare.calibrate import calibrated_if_possible
 from vereda.prepare.quality import mask_quality
 
 LAND, WATER, _UNKNOWN = 0, 1, 255
-_LEGEND = Legend.of(
+LEGEND = Legend.of(
     [
         LegendClass(code=LAND, name="Land", colour="#d9cba3"),
         LegendClass(code=WATER, name="Water", colour="#0072b2"),
@@ -95,7 +95,7 @@ class WaterMask(Operation):
         def compute() -> Raster:
             own, *rest = (self._wet(scene, context) for scene in (image, *(others or ())))
             rest = [warp(scene, image.grid) for scene in rest]
-            info = replace(image.info.class_map(_LEGEND), notes=own.notes)
+            info = replace(image.info.class_map(LEGEND), notes=own.notes)
             halo = 2 * self.min_pixels  # each of the two passes looks one patch away
             return local(self._settle, own, *rest, info=info, halo=halo, gaps="own")
 

@@ -1,0 +1,1 @@
+"""What the operations of the many-scenes workflow share."""
