@@ -3074,6 +3074,36 @@ export interface components {
              */
             effects: components["schemas"]["RuleEffect"][];
         };
+        /** CurvePoint */
+        CurvePoint: {
+            /** Scenes */
+            scenes: number;
+            /** Subsets */
+            subsets: number;
+            /**
+             * Accuracy
+             * @description The subsets' mean, over the pixels they cover.
+             */
+            accuracy: number | null;
+            /**
+             * Accuracy Range
+             * @description From 2.5% to 97.5% of the subsets.
+             */
+            accuracy_range: [
+                number,
+                number
+            ] | null;
+            /**
+             * Coverage
+             * @description The mean share of the test pixels that get a vote.
+             */
+            coverage: number;
+            /** Coverage Range */
+            coverage_range: [
+                number,
+                number
+            ];
+        };
         /** Design */
         Design: {
             /**
@@ -4315,7 +4345,7 @@ export interface components {
              * @description The best first.
              * @default []
              */
-            tuning: components["schemas"]["Trial"][];
+            tuning: components["schemas"]["vereda__classify__details__Trial"][];
         };
         /** ModelTraining */
         ModelTraining: {
@@ -5474,7 +5504,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SceneCurve"] | components["schemas"]["SceneTrials"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TidalMismatch"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -6045,6 +6075,32 @@ export interface components {
              */
             border?: number | null;
         };
+        /** SceneCurve */
+        SceneCurve: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "scene_curve";
+            /** Points */
+            points: components["schemas"]["CurvePoint"][];
+            /** Scenes */
+            scenes: components["schemas"]["SingleScene"][];
+            /** Test Sites */
+            test_sites: number;
+            /**
+             * Covered Sites
+             * @description Those on which any scene votes.
+             */
+            covered_sites: number;
+            /** Test Pixels */
+            test_pixels: number;
+        };
         /** SceneSources */
         SceneSources: {
             /** Catalogues */
@@ -6061,6 +6117,24 @@ export interface components {
             sensors: {
                 [key: string]: string;
             };
+        };
+        /** SceneTrials */
+        SceneTrials: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "scene_trials";
+            /**
+             * Trials
+             * @description The first is the ensemble that made the map.
+             */
+            trials: components["schemas"]["vereda__workflows__scene_trials__Trial"][];
         };
         /**
          * Scores
@@ -6209,6 +6283,35 @@ export interface components {
             name: string;
             /** Password */
             password: string;
+        };
+        /** SingleScene */
+        SingleScene: {
+            /** Name */
+            name: string;
+            /**
+             * Votes
+             * @description False for a scene that could not be trained.
+             */
+            votes: boolean;
+            /**
+             * Training Pixels
+             * @description After balancing.
+             */
+            training_pixels: number;
+            /**
+             * Sites
+             * @description The test samples that it shows, wholly or in part.
+             */
+            sites: number;
+            /** Coverage */
+            coverage: number;
+            /** Accuracy */
+            accuracy: number | null;
+            /**
+             * Ensemble Accuracy
+             * @description Of all the scenes, on the same pixels.
+             */
+            ensemble_accuracy: number | null;
         };
         /** SplitTable */
         SplitTable: {
@@ -6387,6 +6490,46 @@ export interface components {
              */
             layer?: string;
         };
+        /** TidalMismatch */
+        TidalMismatch: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "tidal_mismatch";
+            /** Scenes */
+            scenes: components["schemas"]["TidalRow"][];
+            ensemble: components["schemas"]["TidalRow"];
+        };
+        /** TidalRow */
+        TidalRow: {
+            /** Name */
+            name: string;
+            /**
+             * Dropped From Training
+             * @description Clear training pixels that were mismatched.
+             */
+            dropped_from_training: number;
+            /**
+             * Test Pixels
+             * @description Those that got a vote. A point is one pixel.
+             */
+            test_pixels: number;
+            /** Mismatched */
+            mismatched: number;
+            /** Accuracy */
+            accuracy: number | null;
+            /**
+             * Matched Accuracy
+             * @description Without the mismatched test pixels.
+             */
+            matched_accuracy: number | null;
+        };
         /** TileJson */
         TileJson: {
             /** Low */
@@ -6558,16 +6701,6 @@ export interface components {
             /** No */
             no?: components["schemas"]["TreeRule-Output"] | string | null;
         };
-        /** Trial */
-        Trial: {
-            /** Setting */
-            setting: string;
-            /**
-             * Accuracy
-             * @description On held-out training samples. The best one flatters.
-             */
-            accuracy: number;
-        };
         /** Tried */
         Tried: {
             /** Features */
@@ -6649,6 +6782,16 @@ export interface components {
             /** Done */
             done: number;
         };
+        /** Trial */
+        vereda__classify__details__Trial: {
+            /** Setting */
+            setting: string;
+            /**
+             * Accuracy
+             * @description On held-out training samples. The best one flatters.
+             */
+            accuracy: number;
+        };
         /** Place */
         vereda__classify__suggestions__Place: {
             /** Longitude */
@@ -6683,6 +6826,48 @@ export interface components {
              * @description The map class that it is recoded to.
              */
             parent?: number | null;
+        };
+        /** Trial */
+        vereda__workflows__scene_trials__Trial: {
+            /** Name */
+            name: string;
+            /**
+             * Scenes
+             * @description How many could be trained.
+             */
+            scenes: number;
+            /**
+             * Single Accuracy
+             * @description The mean of the scenes, each alone.
+             */
+            single_accuracy: number | null;
+            /**
+             * Single Deviation
+             * @description Their standard deviation.
+             */
+            single_deviation: number | null;
+            /** Coverage */
+            coverage: number;
+            /** @description Of their vote, over the pixels it covers. */
+            accuracy: components["schemas"]["Accuracy"] | null;
+            /**
+             * Difference
+             * @description This vote's accuracy less the first's, where both have a class.
+             */
+            difference?: number | null;
+            /**
+             * Interval
+             * @description The difference's, 95%.
+             */
+            interval?: [
+                number,
+                number
+            ] | null;
+            /**
+             * P Value
+             * @description McNemar's; a polygon counts once.
+             */
+            p_value?: number | null;
         };
         /** LegendClass */
         vereda_server__routes__classes__LegendClass: {
