@@ -13,6 +13,7 @@ from vereda_server.models import Credential, Member
 OPEN = {"GET /api/v1/health", "GET /api/v1/ready", "POST /api/v1/setup", "POST /api/v1/session"}
 OPEN |= {f"POST /api/v1/{path}" for path in ("invitation/offer", "invitation/account")}
 OPEN |= {"POST /api/v1/password/reset"}
+OPEN |= {"GET /api/v1/published/{secret}"}  # its secret is the credential
 BROWSER = {"X-Requested-With": "test"}
 
 
@@ -49,9 +50,9 @@ def test_no_route_serves_a_stranger_or_another_projects_member(app, project):
 
 
 def test_a_viewer_can_change_nothing(site, project):
-    viewer = join(site, project, "viewer")
+    viewer, unchanging = join(site, project, "viewer"), ("/membership", "/reports")
     for name, method, address in every_route(project.id):
-        if "v1/projects/{" in name and method != "GET" and not name.endswith("/membership"):
+        if "v1/projects/{" in name and method != "GET" and not name.endswith(unchanging):
             assert viewer.http.request(method, address).status_code == 403, name
     assert viewer.get("")["role"] == "viewer"
 
