@@ -11,6 +11,7 @@ from vereda_server.access import Editing, Reading
 from vereda_server.database.types import now
 from vereda_server.downloads import Format, download
 from vereda_server.fields import Id, Incoming, Name
+from vereda_server.lineage import Lineage, lineage_of
 from vereda_server.paging import Page, Paging
 from vereda_server.results import TABLE, Result, show_results
 
@@ -45,6 +46,12 @@ def get_rows(result_id: Id, access: Reading) -> list[list[Cell]]:
     if result.table is None:
         raise UnsuitableInput(f"{result.name} is not a table.")
     return TABLE.validate_python(result.table).rows()
+
+
+@router.get("/{result_id}/lineage")
+def get_lineage(result_id: Id, access: Reading) -> Lineage:
+    """The steps that made it, with their parameters, and the scenes and samples at their root."""
+    return lineage_of(access, access.get(models.Result, result_id))
 
 
 @router.patch("/{result_id}")

@@ -22,7 +22,7 @@ class Entry(BaseModel):
 
     feature_set: int = Field(description="A position among the compared images or maps.")
     methods: list[int] = Field(
-        description="Positions among the methods. Several make a vote, and a map has none."
+        description="Positions among the methods. Several make a vote; a map has none."
     )
     features: str
     method: str

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from vereda.cli import apply, assess, classify, image_files, recipes, sample_files
+from vereda.cli import apply, assess, classify, image_files, recipes, sample_files, templates
 from vereda.errors import VeredaError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -14,6 +14,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "apply": apply.apply,
     "assess": assess.assess,
     "run": recipes.run,
+    "template": templates.template,
+    "templates": templates.templates,
     "image": image_files.image,
     "samples": sample_files.samples,
     "operations": recipes.operations,

@@ -1,12 +1,15 @@
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, echo
 
 from vereda.cli import sample_files
 from vereda.cli.terminal import print_notes, refuse_overwriting, working
 from vereda.errors import InvalidRecipe
+
+if TYPE_CHECKING:
+    from vereda.engine.operation import Kind, Value
 
 
 def run(
@@ -32,32 +35,38 @@ def run(
       vereda run recipe.json --input scene=scene.tif --input samples=train.gpkg -o results
     """
     from vereda.engine.evaluation import output_files, run_recipe
-    from vereda.engine.recipe import Recipe
-    from vereda.formats.inputs import open_input
+    from vereda.formats.recipe_files import read_recipe
 
-    recipe = Recipe.parse(recipe_file.read_text(encoding="utf-8-sig", errors="replace"))
+    recipe, paths = read_recipe(recipe_file), paths_by_name(bindings)
+    kinds = recipe.check_inputs(paths)
+    files = output_files(recipe, output)
+    refuse_overwriting(files.values(), [recipe_file, *(p for some in paths.values() for p in some)])
+    reader = sample_files.SampleReader(field, layer, samples_crs, encoding, xy, recode, legend)
+    with working() as context:
+        inputs = {name: open_files(kinds[name], some, reader) for name, some in paths.items()}
+        notes = run_recipe(recipe, inputs, files, context, cog)
+    print_notes(notes)
+    for written in files.values():
+        echo(written)
+
+
+def paths_by_name(bindings: list[str] | None) -> dict[str, list[Path]]:
     paths: dict[str, list[Path]] = {}
     for binding in bindings or []:
         name, _, path = binding.partition("=")
         if not path:
             raise InvalidRecipe(f"Write the input '{binding}' as NAME=PATH.")
         paths.setdefault(name, []).append(Path(path).expanduser())
-    kinds = recipe.check_inputs(paths)
-    files = output_files(recipe, output)
-    refuse_overwriting(files.values(), [recipe_file, *(p for some in paths.values() for p in some)])
-    reader = sample_files.SampleReader(field, layer, samples_crs, encoding, xy, recode, legend)
+    return paths
+
+
+def open_files(kind: "Kind", paths: list[Path], reader: sample_files.SampleReader) -> "Value":
+    from vereda.formats.inputs import open_input
+
     vectors = {"samples": reader.samples, "shapes": reader.shapes}
-    with working() as context:
-        inputs = {
-            name: read(some[0], False)
-            if len(some) == 1 and (read := vectors.get(kinds[name]))
-            else open_input(kinds[name], some, field)
-            for name, some in paths.items()
-        }
-        notes = run_recipe(recipe, inputs, files, context, cog)
-    print_notes(notes)
-    for written in files.values():
-        echo(written)
+    if len(paths) == 1 and (read := vectors.get(kind)):
+        return read(paths[0], False)
+    return open_input(kind, paths, reader.field)
 
 
 def operations(

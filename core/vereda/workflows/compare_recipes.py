@@ -55,8 +55,6 @@ def entry_recipe(recipe: Recipe, comparison_step: str, entry: Entry) -> Recipe:
 
 def _finished_map(recipe: Recipe, map_step: str) -> Recipe:
     if map_step not in recipe.by_id:
-        raise InvalidRecipe(
-            "That entry is one of the recipe's inputs, so it is a whole map already."
-        )
+        raise InvalidRecipe("That entry is an input of the recipe, so it is a whole map already.")
     areas = Step(id=f"{map_step[:70]}.areas", op="areas", inputs={"map": map_step})
     return Recipe(steps=(*recipe.up_to(map_step).steps, areas), outputs=(map_step, areas.id))

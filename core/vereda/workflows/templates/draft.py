@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from vereda.engine.recipe import Recipe, Step
 from vereda.workflows.templates.slots import Given, Slot, input_names
+
+Thing = TypeVar("Thing")
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,18 @@ class Workflow:
     """What to call each output."""
     notes: tuple[str, ...]
     """What was left out for want of an input, or assumed."""
+    inputs: dict[str, list[str]]
+    """The recipe's names for the things in each slot."""
+
+    def bind(self, filled: Mapping[str, Sequence[Thing]]) -> dict[str, Thing]:
+        """The recipe's inputs, from what is in each slot. Some parameters leave a slot unused."""
+        used = self.recipe.input_kinds()
+        return {
+            name: thing
+            for slot, things in filled.items()
+            for name, thing in zip(self.inputs[slot], things, strict=True)
+            if name in used
+        }
 
 
 class Draft:
@@ -53,12 +67,23 @@ class Draft:
         """Give a map a row in `comparison`. Unless it is shown, only test pixels are mapped."""
         self._rows.append((map_step, features, method))
 
-    def comparison(self, training: str = "training", test: str = "test", seed: int = 0) -> str:
-        """Judge the entered maps on the same test pixels."""
+    def comparison(
+        self,
+        training: str = "training",
+        test: str = "test",
+        seed: int = 0,
+        also_trained: Sequence[str] = (),
+    ) -> str:
+        """Judge the entered maps on the same test pixels, less any under `also_trained`."""
         maps, features, methods = map(list, zip(*self._rows, strict=True))
         params = {"features": features, "methods": methods, "seed": seed}
         return self.add(
-            "comparison", "compare_maps", params, maps=maps, reference=test, training=[training]
+            "comparison",
+            "compare_maps",
+            params,
+            maps=maps,
+            reference=test,
+            training=[training, *also_trained],
         )
 
     def finished(self, last: str, title: str) -> Workflow:
@@ -67,4 +92,5 @@ class Draft:
         whole.input_kinds()
         needed = set(whole.lineage(*titles))
         steps = tuple(step for step in self._steps if step.id in needed)
-        return Workflow(Recipe(steps=steps, outputs=whole.outputs), titles, tuple(self.notes))
+        notes = tuple(dict.fromkeys(self.notes))
+        return Workflow(Recipe(steps=steps, outputs=whole.outputs), titles, notes, self.inputs)
