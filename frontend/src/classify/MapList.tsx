@@ -8,6 +8,7 @@ import type { Result } from "../api/types";
 import { setParams } from "../app/address";
 import { withoutChoice } from "../auto/RecipeSection";
 import { SwipePicker } from "../compare/swipe";
+import { LineageLink } from "../templates/LineageLink";
 import { confirm } from "../ui/confirm";
 import { Empty } from "../ui/Empty";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
@@ -25,7 +26,7 @@ export function MapList() {
   const [editing, setEditing] = useState<Result>();
   if (!shown) return null;
   return (
-    <Section title="Maps">
+    <Section title="Maps" action={<LineageLink />}>
       <Stack gap={1} mx={-6}>
         {maps.map((each) => (
           <div key={each.id} className="row" data-active={each.id === shown.id}>

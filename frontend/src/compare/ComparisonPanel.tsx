@@ -5,6 +5,8 @@ import { setParams } from "../app/address";
 import { BASES } from "../assess/accuracy";
 import { ResultDialog } from "../classify/MapList";
 import { downloadAddress } from "../classify/results";
+import { LineageLink } from "../templates/LineageLink";
+import { SameRun } from "../templates/SameRun";
 import { Empty } from "../ui/Empty";
 import { moment } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -59,14 +61,18 @@ export function ComparisonPanel() {
           figure is a little flattered by being the best.
         </Hint>
       </Stack>
+      <SameRun result={comparison} />
       <SwipePicker />
       <PairedTests table={comparison.table} />
       <ClassTable table={comparison.table} />
       <Hint>{best.explanation}</Hint>
       <Notes notes={comparison.notes} />
-      <Anchor size="xs" href={downloadAddress(comparison, "csv")} download>
-        Download the table as CSV
-      </Anchor>
+      <Group justify="space-between">
+        <Anchor size="xs" href={downloadAddress(comparison, "csv")} download>
+          Download the table as CSV
+        </Anchor>
+        <LineageLink resultId={comparison.id} />
+      </Group>
       {editing && <ResultDialog result={comparison} onClose={() => setEditing(false)} />}
     </Stack>
   );

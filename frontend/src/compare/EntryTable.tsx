@@ -12,6 +12,7 @@ import { accuracyAxis, bestEntry, entryName, SIGNIFICANT, testBetween } from "./
 export function EntryTable({ comparison }: { comparison: Comparison }) {
   const { table } = comparison;
   const [best, { ticks, at }] = [bestEntry(table), accuracyAxis(table)];
+  const timed = table.entries.some(({ seconds }) => seconds != null);
   return (
     <Table className="figures entries" aria-label="Entries" verticalSpacing={3}>
       <Table.Thead>
@@ -28,7 +29,7 @@ export function EntryTable({ comparison }: { comparison: Comparison }) {
             </div>
           </Table.Th>
           <Table.Th>Kappa</Table.Th>
-          <Table.Th>Time</Table.Th>
+          {timed && <Table.Th>Time</Table.Th>}
           <Table.Th>Map</Table.Th>
         </Table.Tr>
       </Table.Thead>
@@ -39,7 +40,7 @@ export function EntryTable({ comparison }: { comparison: Comparison }) {
           const behind = (testBetween(table, number, best)?.adjusted_p_value ?? 1) < SIGNIFICANT;
           return (
             <Fragment key={`${entry.feature_set}/${entry.methods}`}>
-              {entry.feature_set !== table.entries[number - 1]?.feature_set && (
+              {entry.features !== table.entries[number - 1]?.features && (
                 <Table.Tr>
                   <Table.Th colSpan={6} scope="rowgroup" className="feature-set">
                     {entry.features}
@@ -73,9 +74,11 @@ export function EntryTable({ comparison }: { comparison: Comparison }) {
                       {accuracy.kappa?.toFixed(3) ?? "–"}
                       <Small>{accuracy.kappa_interval?.map((k) => k.toFixed(2)).join("–")}</Small>
                     </Table.Td>
-                    <Table.Td>
-                      {seconds == null ? "–" : `${seconds.toFixed(seconds < 1 ? 2 : 1)} s`}
-                    </Table.Td>
+                    {timed && (
+                      <Table.Td>
+                        {seconds == null ? "–" : `${seconds.toFixed(seconds < 1 ? 2 : 1)} s`}
+                      </Table.Td>
+                    )}
                     <Table.Td>
                       <MapButton comparison={comparison} entry={number} name={entryName(entry)} />
                     </Table.Td>

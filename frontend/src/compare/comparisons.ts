@@ -5,6 +5,7 @@ import type { components } from "../api/schema.gen";
 import type { Result } from "../api/types";
 import { setParams, useParam } from "../app/address";
 import { useClassMaps, useResults } from "../classify/results";
+import { lastStep } from "../derived/lineage";
 import { followJob } from "../jobs/jobs";
 import { sampleQueue } from "../samples/store";
 import { showError } from "../ui/notify";
@@ -45,7 +46,10 @@ const useMade = projectStore<Record<string, number>>({}, "compared-maps");
 
 export function useEntryMap(comparison: Comparison, entry: number): Result | undefined {
   const id = useMade((made) => made[`${comparison.key}/${entry}`]);
-  return useClassMaps().find((map) => map.id === id);
+  // A comparison of finished maps reads them from steps, and its job may have kept them.
+  const step = [lastStep(comparison)?.inputs?.maps].flat()[entry];
+  const kept = (map: Result) => map.job_id === comparison.job_id && map.step === step;
+  return useClassMaps().find((map) => map.id === id || kept(map));
 }
 
 export async function makeEntryMap(comparison: Comparison, entry: number) {

@@ -4,6 +4,7 @@ import { setParams } from "../app/address";
 import { useResults } from "../classify/results";
 import { bandOptions, presetsFor } from "../imagery/bands";
 import { useScenes } from "../imagery/scenes";
+import { LineageLink } from "../templates/LineageLink";
 import { Disclosure } from "../ui/Disclosure";
 import { plural, quantity } from "../ui/format";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
@@ -57,6 +58,7 @@ export function ResultView({ result }: { result: Result }) {
       {tooFarOut && <Note tone="warning">Zoom in to see the preview, or keep the layer.</Note>}
       <ErrorNote error={error} />
       <OwnNotes result={result} />
+      {!result.live && <LineageLink resultId={result.id} />}
     </>
   );
 }
