@@ -250,6 +250,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_sample_set_project_id"), "sample_set", ["project_id"], unique=False)
     op.create_table(
+        "saved_template",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("recipe", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_saved_template_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_template")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_saved_template_project_id"), "saved_template", ["project_id"], unique=False
+    )
+    op.create_table(
         "scene",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),

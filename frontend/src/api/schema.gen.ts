@@ -1409,6 +1409,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/results/{result_id}/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Lineage
+         * @description The steps that made it, with their parameters, and the scenes and samples at their root.
+         */
+        get: operations["get_lineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/results/{result_id}/download": {
         parameters: {
             query?: never;
@@ -2006,6 +2026,88 @@ export interface paths {
          * @description Choose a new password, and sign in. Every other session and API token ends.
          */
         post: operations["reset_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Templates
+         * @description The studies, then the project's own. They all come on one page.
+         */
+        get: operations["list_templates"];
+        put?: never;
+        /** Save Template */
+        post: operations["save_template"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/templates/{template}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Template
+         * @description What it has made stays.
+         */
+        delete: operations["delete_template"];
+        options?: never;
+        head?: never;
+        /** Rename Template */
+        patch: operations["rename_template"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/templates/{template}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Template
+         * @description A saved template as a recipe file, for another project or for `vereda run`.
+         */
+        get: operations["export_template"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/templates/{template}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Template
+         * @description A study's results are its main maps and its closing table, which says what was left out.
+         */
+        post: operations["run_template"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3380,7 +3482,7 @@ export interface components {
             feature_set: number;
             /**
              * Methods
-             * @description Positions among the methods. Several make a vote, and a map has none.
+             * @description Positions among the methods. Several make a vote; a map has none.
              */
             methods: number[];
             /** Features */
@@ -4142,6 +4244,85 @@ export interface components {
             /** Classes */
             classes: components["schemas"]["vereda__engine__legend__LegendClass"][];
         };
+        /** Lineage */
+        Lineage: {
+            /** Roots */
+            roots: components["schemas"]["LineageRoot"][];
+            /**
+             * Steps
+             * @description Earliest first. The last made the result.
+             */
+            steps: components["schemas"]["LineageStep"][];
+        };
+        /** LineageRoot */
+        LineageRoot: {
+            /**
+             * Id
+             * @description What the steps call it.
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table";
+            /** Title */
+            title: string;
+            /** Key */
+            key: string;
+            /** Scene Id */
+            scene_id: number | null;
+            /** Sample Set Ids */
+            sample_set_ids: number[];
+            /**
+             * Changed
+             * @description Whether it has been edited since.
+             * @default false
+             */
+            changed: boolean;
+            /**
+             * Deleted
+             * @default false
+             */
+            deleted: boolean;
+        };
+        /** LineageStep */
+        LineageStep: {
+            /** Id */
+            id: string;
+            /** Op */
+            op: string;
+            /** Title */
+            title: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table";
+            /** Key */
+            key: string;
+            /**
+             * Inputs
+             * @description The ids of roots and of earlier steps.
+             */
+            inputs: {
+                [key: string]: string[];
+            };
+            /** Params */
+            params: {
+                [key: string]: unknown;
+            };
+            /**
+             * Chosen
+             * @description The parameters that differ from their defaults.
+             */
+            chosen: string[];
+            /**
+             * Result Id
+             * @description A result of the project that holds its value.
+             */
+            result_id: number | null;
+        };
         /** MapDifference */
         MapDifference: {
             /**
@@ -4460,6 +4641,18 @@ export interface components {
              * @description Shown only in this answer. Its last part is the token.
              */
             link: string;
+        };
+        /** NewTemplate */
+        NewTemplate: {
+            /** Title */
+            title: string;
+            /**
+             * Result Id
+             * @description Save this result's recipe.
+             */
+            result_id?: number | null;
+            /** @description Or import an exported file's. */
+            recipe?: components["schemas"]["Recipe"] | null;
         };
         /** NewToken */
         NewToken: {
@@ -4788,6 +4981,18 @@ export interface components {
         Page_Scene_: {
             /** Items */
             items: components["schemas"]["Scene"][];
+            /** Total */
+            total: number;
+            /**
+             * Next
+             * @description Pass it as `after` for the next page. Null on the last.
+             */
+            next: number | null;
+        };
+        /** Page[Template] */
+        Page_Template_: {
+            /** Items */
+            items: components["schemas"]["Template"][];
             /** Total */
             total: number;
             /**
@@ -6313,6 +6518,36 @@ export interface components {
              */
             ensemble_accuracy: number | null;
         };
+        /** Slot */
+        Slot: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "image" | "map" | "segments" | "samples" | "shapes" | "reference" | "model" | "table";
+            /**
+             * Many
+             * @default false
+             */
+            many?: boolean;
+            /**
+             * Optional
+             * @default false
+             */
+            optional?: boolean;
+            /** Title */
+            title: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Suits
+             * @description What to fill it with at first.
+             */
+            suits?: ("optical" | "pan" | "radar" | "dates" | "training" | "test") | null;
+        };
         /** SplitTable */
         SplitTable: {
             /**
@@ -6404,6 +6639,69 @@ export interface components {
             low: number[];
             /** High */
             high: number[];
+        };
+        /**
+         * Template
+         * @description A saved one has a number as its name, and takes its parameters by step.
+         */
+        Template: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string;
+            /** Description */
+            description: string;
+            /**
+             * Study
+             * @description The publication that it follows.
+             */
+            study: string;
+            /** Slots */
+            slots: {
+                [key: string]: components["schemas"]["Slot"];
+            };
+            /**
+             * Parameters
+             * @description A JSON Schema.
+             */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /** @description Null for a study, whose steps follow its inputs. */
+            recipe: components["schemas"]["Recipe"] | null;
+            /**
+             * Guesses
+             * @description What seems to suit each slot.
+             */
+            guesses: {
+                [key: string]: components["schemas"]["Binding"][];
+            };
+        };
+        /** TemplateChange */
+        TemplateChange: {
+            /** Title */
+            title: string;
+        };
+        /** TemplateRun */
+        TemplateRun: {
+            /**
+             * Inputs
+             * @description What is in each slot.
+             */
+            inputs: {
+                [key: string]: components["schemas"]["Binding"][];
+            };
+            /**
+             * Params
+             * @description Those to change. For a saved template, by step.
+             */
+            params?: {
+                [key: string]: unknown;
+            };
+            /** Name */
+            name?: string | null;
         };
         /** TextureCombination */
         TextureCombination: {
@@ -10030,6 +10328,38 @@ export interface operations {
             };
         };
     };
+    get_lineage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     download_result: {
         parameters: {
             query?: {
@@ -11360,6 +11690,207 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_templates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Template_"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTemplate"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Template"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    run_template: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                template: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateRun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description An RFC 9457 problem document */
