@@ -88,8 +88,6 @@ def test_a_labeller_learns_nothing_of_the_map(site, drawn):
     assert [point["number"] for point in points] == list(range(2, 19))
     for caller in (labeller, drawn):
         assert [*caller.items(f"{path}/points")[0]] == ["number", "lon", "lat", "outline", "labels"]
-            *["number", "lon", "lat", "outline", "labels"]
-        }
     for route in (f"{path}/export", f"results/{drawn.made['id']}/cell?mapped=1&reference=1"):
         labeller.get(route, 403)
     labeller.get(f"{path}/points", 403, which="all")
