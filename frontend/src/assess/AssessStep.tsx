@@ -1,150 +1,93 @@
-import { Badge, Button, Group, Paper, Select, Stack, Table, Text } from "@mantine/core";
+import { Button, SegmentedControl, Select, Stack } from "@mantine/core";
 import { useState } from "react";
-import type { AccuracyTable } from "../api/types";
+import { setParams } from "../app/address";
 import { ChangeSection } from "../change/ChangeSection";
 import { MapPicker, NeedsMap } from "../classify/MapList";
 import { useClassMap } from "../classify/results";
+import { ReferenceSection } from "../reference/ReferenceSection";
 import { setOptions, useSets } from "../samples/sets";
-import { count, percent, percentRange, plural } from "../ui/format";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
-import { ClassLabel } from "../ui/Swatch";
-import { assess, BASES, useAccuracy, useAttempts } from "./accuracy";
+import { assess, BASES, useAccuracy, useAttempts, useRatings } from "./accuracy";
+import { ByClass, Headline } from "./Headline";
 
 export function AssessStep() {
   const classMap = useClassMap();
-  const accuracy = useAccuracy();
-  const attempt = useAttempts((attempts) => classMap && attempts[classMap.id]);
-  const testSets = useSets().filter((set) => set.purpose !== "training");
-  const [setId, setSetId] = useState<number | null>(null);
+  const [ratings, accuracy] = [useRatings(), useAccuracy()];
   if (!classMap) return <NeedsMap />;
 
+  const designed = accuracy?.table.type === "estimate";
   return (
     <>
       <MapPicker shown={classMap} />
-      <ErrorNote error={attempt?.error} />
+      {ratings.length > 1 && (
+        <SegmentedControl
+          size="xs"
+          flex="none"
+          aria-label="Basis"
+          data={ratings.map(({ table }) => ({
+            value: table.type,
+            label: BASES[table.basis].label,
+          }))}
+          value={accuracy?.table.type}
+          onChange={(basis) => setParams({ basis })}
+        />
+      )}
       {accuracy && <Headline table={accuracy.table} />}
       {accuracy?.result.stale && !classMap.stale && (
         <Note tone="warning">
-          The samples have changed since these figures were worked out. Assess again.
+          The {designed ? "labels" : "samples"} have changed since these figures were worked out.{" "}
+          {designed ? "Estimate" : "Assess"} again.
         </Note>
       )}
+      <ReferenceSection map={classMap} />
       {accuracy && <ByClass table={accuracy.table} />}
-      <Stack gap={8}>
-        {testSets.length > 1 && (
-          <Select
-            label="Test samples"
-            placeholder="The project's test samples"
-            allowDeselect
-            data={setOptions(testSets)}
-            value={setId}
-            onChange={setSetId}
-          />
-        )}
-        <Button
-          variant={accuracy ? "default" : "filled"}
-          loading={attempt?.running}
-          onClick={() => assess(classMap.id, setId ?? undefined)}
-        >
-          {accuracy ? "Assess again" : "Assess the map"}
-        </Button>
-        {!testSets.length && (
-          <Hint>For a sterner test, add a set of test samples in the Samples step.</Hint>
-        )}
-      </Stack>
+      {accuracy && (
+        <Section title="What the figures rest on">
+          <Hint>{accuracy.table.explanation}</Hint>
+          <Notes notes={accuracy.table.notes} />
+        </Section>
+      )}
+      <OnTestSamples
+        mapId={classMap.id}
+        again={ratings.some(({ table }) => table.type === "accuracy")}
+      />
       <ChangeSection />
     </>
   );
 }
 
-function Headline({ table }: { table: AccuracyTable }) {
-  const basis = BASES[table.basis];
+function OnTestSamples({ mapId, again }: { mapId: number; again: boolean }) {
+  const attempt = useAttempts((attempts) => attempts[mapId]);
+  const testSets = useSets().filter((set) => set.purpose !== "training");
+  const [setId, setSetId] = useState<number | null>(null);
   return (
-    <Stack component="section" aria-label="Accuracy" gap={8}>
-      <Paper p="sm" bg="var(--sunken)" withBorder bd="1px solid var(--line)" className="numeric">
-        <Group justify="space-between" gap={4}>
-          <Text size="xs" c="dimmed">
-            {basis.headline}
-          </Text>
-          <Badge variant="light" color={basis.colour} tt="none" fw={600} lts={0}>
-            {basis.label}
-          </Badge>
-        </Group>
-        <Text fz={32} fw={600} lh={1.3}>
-          {percent(table.overall_accuracy)}
-        </Text>
-        {table.overall_interval && (
-          <Fact name="95% interval" value={percentRange(table.overall_interval)} />
-        )}
-        <Fact name="Kappa" value={kappa(table)} />
-        <Fact
-          name="Checked on"
-          value={`${plural(table.sample_count, "sample")}, ${count(table.pixel_count)} px`}
+    <Stack gap={8}>
+      <ErrorNote error={attempt?.error} />
+      {testSets.length > 1 && (
+        <Select
+          label="Test samples"
+          placeholder="The project's test samples"
+          allowDeselect
+          data={setOptions(testSets)}
+          value={setId}
+          onChange={setSetId}
         />
-      </Paper>
-      <Hint>{table.explanation}</Hint>
-      <Notes notes={table.notes} />
-    </Stack>
-  );
-}
-
-function kappa({ kappa, kappa_interval }: AccuracyTable): string {
-  if (kappa === null) return "Undefined";
-  const interval = kappa_interval?.map((bound) => bound.toFixed(3)).join(" to ");
-  return `${kappa.toFixed(3)}${interval ? ` (${interval})` : ""}`;
-}
-
-function Fact({ name, value }: { name: string; value: string }) {
-  return (
-    <Group justify="space-between" mt={3} gap={4}>
-      <Text size="xs" c="dimmed">
-        {name}
-      </Text>
-      <Text size="xs">{value}</Text>
-    </Group>
-  );
-}
-
-function ByClass({ table }: { table: AccuracyTable }) {
-  const columns = [
-    ["User's", table.users_accuracy, table.users_intervals],
-    ["Producer's", table.producers_accuracy, table.producers_intervals],
-  ] as const;
-  return (
-    <Section title="By class">
-      <Table className="figures">
-        <Table.Thead>
-          <Table.Tr>
-            <Table.Th>Class</Table.Th>
-            {columns.map(([title]) => (
-              <Table.Th key={title}>{title}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {table.classes.map((name, index) => (
-            <Table.Tr key={table.codes[index]}>
-              <Table.Td>
-                <ClassLabel name={name} colour={table.colours[index] ?? ""} />
-              </Table.Td>
-              {columns.map(([title, shares, intervals]) => (
-                <Table.Td key={title}>
-                  {percent(shares[index])}
-                  {intervals[index] && (
-                    <Text fz={10.5} c="dimmed">
-                      {percentRange(intervals[index])}
-                    </Text>
-                  )}
-                </Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
+      )}
+      <Button
+        variant={again ? "default" : "filled"}
+        loading={attempt?.running}
+        onClick={() =>
+          assess(mapId, setId ?? undefined).then(() => setParams({ basis: "accuracy" }))
+        }
+      >
+        {again ? "Assess again" : "Assess the map"}
+      </Button>
       <Hint>
-        User's accuracy: how often the map is right where it shows the class. Producer's: how much
-        of the class the map found.
+        {testSets.length
+          ? "This uses the project's test samples."
+          : "This cross-validates. For a sterner test, add test samples in the Samples step."}
       </Hint>
-    </Section>
+    </Stack>
   );
 }

@@ -1,37 +1,76 @@
 import "./matrix.css";
-import { Group, Stack } from "@mantine/core";
+import { Group, SegmentedControl, Stack } from "@mantine/core";
 import { Grid3x3 } from "lucide-react";
-import type { AccuracyTable } from "../api/types";
+import { useState } from "react";
+import { chooseCell, useCell, useCellPoints } from "../reference/cell";
 import { Empty } from "../ui/Empty";
 import { count, percent } from "../ui/format";
+import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { ClassLabel, Swatch } from "../ui/Swatch";
-import { BASES, useAccuracy } from "./accuracy";
+import { BASES, type Rating, useAccuracy } from "./accuracy";
+import { AdjustedAreas, FurtherFigures, MapDifferences } from "./EstimateTables";
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+const UNITS = [
+  { value: "shares", label: "% of area" },
+  { value: "points", label: "Points" },
+];
 
 export function MatrixPanel() {
-  const table = useAccuracy()?.table;
-  if (!table)
-    return (
-      <Empty icon={Grid3x3}>The error matrix appears here once a map has been assessed.</Empty>
-    );
+  const { result, table } = useAccuracy() ?? {};
+  const [unit, setUnit] = useState("shares");
+  const { error } = useCellPoints();
+  const estimate = table?.type === "estimate" ? table : undefined;
+  const placed = table?.basis !== "cross_validated";
   return (
-    <Stack gap="sm">
-      <Hint>{BASES[table.basis].label}. Cells count pixels.</Hint>
-      <div style={{ overflowX: "auto" }}>
-        <Matrix table={table} />
-      </div>
-      <Group gap="md">
-        <Group gap={6}>
-          <Swatch colour="var(--mantine-color-forest-4)" />
-          <Hint>Map and reference agree</Hint>
-        </Group>
-        <Group gap={6}>
-          <Swatch colour="var(--mantine-color-orange-4)" />
-          <Hint>They differ</Hint>
-        </Group>
-      </Group>
+    <Stack gap="md" className="matrix-panel">
+      {result && table ? (
+        <Stack gap="xs">
+          <Group justify="space-between" wrap="nowrap">
+            <Hint>
+              {BASES[table.basis].label}.{estimate ? "" : " Cells count pixels."}
+              {placed && " Click a cell to see it on the map."}
+            </Hint>
+            {estimate && (
+              <SegmentedControl
+                size="xs"
+                flex="none"
+                aria-label="Cells"
+                data={UNITS}
+                value={unit}
+                onChange={setUnit}
+              />
+            )}
+          </Group>
+          <div style={{ overflowX: "auto" }}>
+            <Matrix
+              table={table}
+              shares={unit === "shares" ? estimate?.proportions : undefined}
+              resultId={placed ? result.id : undefined}
+            />
+          </div>
+          <ErrorNote error={error} />
+          <Group gap="md">
+            <Group gap={6}>
+              <Swatch colour="var(--mantine-color-forest-4)" />
+              <Hint>Map and reference agree</Hint>
+            </Group>
+            <Group gap={6}>
+              <Swatch colour="var(--mantine-color-orange-4)" />
+              <Hint>They differ</Hint>
+            </Group>
+          </Group>
+          {estimate && unit === "points" && (
+            <Hint>The accuracies weight each point by area, so they differ from the counts'.</Hint>
+          )}
+        </Stack>
+      ) : (
+        <Empty icon={Grid3x3}>The error matrix appears here once a map has been assessed.</Empty>
+      )}
+      {estimate && <AdjustedAreas table={estimate} />}
+      <MapDifferences />
+      {estimate && <FurtherFigures table={estimate} />}
     </Stack>
   );
 }
@@ -41,13 +80,25 @@ function tint(share: number, agrees: boolean): string {
   return `color-mix(in srgb, var(--mantine-color-${agrees ? "forest" : "orange"}-5) ${Math.sqrt(share) * 55}%, transparent)`;
 }
 
-function Matrix({ table }: { table: AccuracyTable }) {
+interface MatrixProps {
+  table: Rating;
+  /** Shown in place of the counts. */
+  shares?: number[][];
+  /** Given if the cells' points can be shown on the map. */
+  resultId?: number;
+}
+
+function Matrix({ table, shares, resultId }: MatrixProps) {
+  const matrix = shares ?? table.matrix;
+  const show = shares ? (share: number) => (share ? (100 * share).toFixed(2) : "0") : count;
+  const chosen = useCell();
   const classes = table.classes.map((name, index) => ({
     index,
     name,
     colour: table.colours[index] ?? "",
-    cells: table.matrix[index] ?? [],
-    referenceTotal: sum(table.matrix.map((row) => row[index] ?? 0)),
+    code: table.codes[index] ?? 0,
+    cells: matrix[index] ?? [],
+    referenceTotal: sum(matrix.map((row) => row[index] ?? 0)),
   }));
   return (
     <table className="matrix" aria-label="Error matrix">
@@ -86,6 +137,8 @@ function Matrix({ table }: { table: AccuracyTable }) {
             </th>
             {classes.map((column) => {
               const pixels = row.cells[column.index] ?? 0;
+              const pressed = chosen?.mapped === row.code && chosen.reference === column.code;
+              const cell = { result_id: resultId ?? 0, mapped: row.code, reference: column.code };
               return (
                 <td
                   key={column.index}
@@ -98,11 +151,21 @@ function Matrix({ table }: { table: AccuracyTable }) {
                       : undefined
                   }
                 >
-                  {count(pixels)}
+                  {pixels && resultId ? (
+                    <button
+                      type="button"
+                      aria-pressed={pressed}
+                      onClick={() => chooseCell(pressed ? undefined : cell)}
+                    >
+                      {show(pixels)}
+                    </button>
+                  ) : (
+                    show(pixels)
+                  )}
                 </td>
               );
             })}
-            <td className="margin">{count(sum(row.cells))}</td>
+            <td className="margin">{show(sum(row.cells))}</td>
             <td>{percent(table.users_accuracy[row.index])}</td>
           </tr>
         ))}
@@ -114,10 +177,10 @@ function Matrix({ table }: { table: AccuracyTable }) {
           </th>
           {classes.map(({ index, referenceTotal }) => (
             <td key={index} className="margin">
-              {count(referenceTotal)}
+              {show(referenceTotal)}
             </td>
           ))}
-          <td className="margin">{count(sum(table.matrix.flat()))}</td>
+          <td className="margin">{show(sum(matrix.flat()))}</td>
           <td />
         </tr>
         <tr>

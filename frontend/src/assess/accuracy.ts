@@ -1,10 +1,13 @@
 import { api, call } from "../api/client";
+import type { Result, Schemas } from "../api/types";
+import { useParam } from "../app/address";
 import { useMapTable } from "../classify/results";
 import { followJob } from "../jobs/jobs";
 import { sampleQueue } from "../samples/store";
 import { inProject, projectStore } from "../workspace/project";
 
 export const BASES = {
+  design_based: { label: "Design-based", colour: "grape", headline: "Overall accuracy" },
   held_out: { label: "On test samples", colour: "forest", headline: "Overall accuracy" },
   cross_validated: { label: "Cross-validated", colour: "blue", headline: "Overall accuracy" },
   training: {
@@ -14,8 +17,17 @@ export const BASES = {
   },
 };
 
+export type Rating = Schemas["Accuracy"] | Schemas["Estimate"];
+
+/** The shown map's newest design-based estimate, then its newest other assessment. */
+export function useRatings(): { result: Result; table: Rating }[] {
+  return [useMapTable("estimate"), useMapTable("accuracy")].flatMap((found) => found ?? []);
+}
+
+/** The rating that is shown: the design-based one, unless the user has chosen the other. */
 export function useAccuracy() {
-  return useMapTable("accuracy");
+  const [ratings, chosen] = [useRatings(), useParam("basis")];
+  return ratings.find(({ table }) => table.type === chosen) ?? ratings[0];
 }
 
 /** By map: whether an assessment is under way, or why the last one failed. */

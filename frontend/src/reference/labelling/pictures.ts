@@ -1,0 +1,38 @@
+import type { Scene } from "../../api/types";
+import { presetsFor } from "../../imagery/bands";
+import type { Picture } from "../../side-by-side/pictures";
+
+export interface DatedPicture extends Picture {
+  /** Equal for the band combinations of one scene on one date. */
+  moment: string;
+}
+
+/** Each scene, and each date of a stack, in each of its band combinations. Never a result. */
+export function picturesOf(scenes: Scene[]): DatedPicture[] {
+  return scenes.flatMap((scene) => {
+    const dates = [...new Set(scene.bands.map(({ date }) => date))];
+    const stacked = dates.length > 1 && dates.every(Boolean);
+    return (stacked ? dates : [scene.date]).flatMap((date) => {
+      const own = scene.bands.map((band) =>
+        stacked && band.date !== date ? { ...band, role: null } : band,
+      );
+      const first = scene.bands.findIndex((band) => band.date === date) + 1;
+      const presets: { label?: string; value?: string }[] = presetsFor(own);
+      const plain = { label: undefined, value: stacked ? String(first) : undefined };
+      return (presets.length ? presets : [plain]).map(({ label, value: bands }) => ({
+        value: `${scene.id}:${bands}`,
+        label: [date, label, scene.name].filter(Boolean).join(" · "),
+        layer: scene.layer,
+        bands,
+        moment: `${scene.id} ${date}`,
+      }));
+    });
+  });
+}
+
+/** The first picture of the first, last and middle dates, and then other band combinations. */
+export function startingPictures(pictures: DatedPicture[]): DatedPicture[] {
+  const firsts = pictures.filter((one, index) => one.moment !== pictures[index - 1]?.moment);
+  const spread = [0, firsts.length - 1, firsts.length >> 1].flatMap((at) => firsts[at] ?? []);
+  return [...new Set([...spread, ...pictures])];
+}
