@@ -69,7 +69,8 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
         for n, recode in enumerate(_recodes(made, map_step)):
             given, reference = {"samples": reference}, f"{map_step[:60]}.reference{n}"
             recodes.append(Step(id=reference, op="recode_samples", inputs={**given}, params=recode))
-        trained_on = list(dict.fromkeys(n for step in trainings for n in step.sources("samples")))
+        links = (link for step in trainings for link in step.links())
+        trained_on = list(dict.fromkeys(name for port, name in links if port.kind == "samples"))
         outlines = trained_objects(made, trained_on)
         recodes += outlines
         trained_on += [step.id for step in outlines]
