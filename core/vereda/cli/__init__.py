@@ -6,12 +6,22 @@ from collections.abc import Callable
 
 import typer
 
-from vereda.cli import apply, assess, classify, image_files, recipes, sample_files, templates
+from vereda.cli import (
+    apply,
+    assess,
+    classify,
+    design,
+    image_files,
+    recipes,
+    sample_files,
+    templates,
+)
 from vereda.errors import VeredaError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "classify": classify.classify,
     "apply": apply.apply,
+    "design": design.design,
     "assess": assess.assess,
     "run": recipes.run,
     "template": templates.template,
