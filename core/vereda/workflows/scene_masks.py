@@ -80,7 +80,7 @@ def _from_mask(image: Raster, mask: Raster, called: str) -> Raster:
         values = block.filled(0)[0]  # a mask's zeros are often declared its nodata
         if scheme is not None:
             cloud = flagged(values, scheme, ("cloud", "cirrus"))
-            return np.select([cloud, flagged(values, scheme, ("shadow",))], [CLOUD, SHADOW], CLEAR)
+            return np.where(cloud, CLOUD, np.where(flagged(values, scheme), SHADOW, CLEAR))
         shaded = values == (shadow.code if shadow else np.nan)
         return np.select([shaded, values != 0], [SHADOW, CLOUD], CLEAR)
 

@@ -43,9 +43,9 @@ class SceneTrials(Table):
         return [heading] + [
             [
                 *(t.name, t.scenes, t.single_accuracy, t.single_deviation),
-                t.accuracy and t.accuracy.overall_accuracy,
+                t.accuracy.overall_accuracy if t.accuracy else None,
                 t.coverage,
-                t.accuracy and t.accuracy.quantity_disagreement,
+                t.accuracy.quantity_disagreement if t.accuracy else None,
                 *(t.difference, *(t.interval or (None, None)), t.p_value),
             ]
             for t in self.trials
