@@ -1,0 +1,1 @@
+"""A map and its tables as a report, a workbook, a figure or polygons."""
