@@ -1,13 +1,18 @@
+import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vereda.client.layers import Layered
-from vereda.client.samples import SampleSet
-from vereda.errors import UnsuitableInput
+from vereda.client.samples import SampleSet, with_sidecars
+from vereda.errors import UnsuitableInput, VeredaError
 
 if TYPE_CHECKING:
     from vereda.assess.accuracy import Accuracy
     from vereda.assess.areas import Areas
+    from vereda.assess.change import ChangeMatrix
+    from vereda.assess.error_patterns import ErrorPatterns
+    from vereda.assess.zones import ZoneAreas
     from vereda.classify.details import ModelDetails
 
 
@@ -26,14 +31,13 @@ class Result(Layered):
     ) -> "Accuracy":
         """The error matrix on a file or a set of test samples.
 
-        A file becomes a test set of the project. With neither, the project's test sets are used
-        or, if it has none, cross-validation. `basis` says which.
+        A file becomes a test set of the project, once. With neither, the project's test sets are
+        used or, if it has none, cross-validation. `basis` says which.
         """
         from vereda.assess.accuracy import Accuracy
 
         if isinstance(reference, str | Path):
-            test = SampleSet.create(self._api, Path(reference).name, "test")
-            reference = test.add(reference, field)
+            reference = self._test_set(Path(reference), field)
         body = {"sample_set_id": reference.id if reference else None}
         (made,) = self._api.run(f"results/{self.id}/assessments", body)["results"]
         return Accuracy.model_validate(made["table"])
@@ -41,15 +45,52 @@ class Result(Layered):
     def areas(self) -> "Areas":
         from vereda.assess.areas import Areas
 
-        for found in self._api.items("results", parent_id=self.id):
-            if found["table"]["type"] == "areas":
-                return Areas.model_validate(found["table"])
-        raise UnsuitableInput(f"{self.name} has no areas. Run the operation `areas` on it.")
+        return Areas.model_validate(self._table("areas", "Run the operation `areas` on it."))
+
+    def change_matrix(self) -> "ChangeMatrix":
+        """Hectares from each class to each other, of a map that `Project.change` made."""
+        from vereda.assess.change import ChangeMatrix
+
+        return ChangeMatrix.model_validate(self._table("change_matrix", "It is not a change map."))
+
+    def zone_areas(self, zones: "Result") -> "ZoneAreas":
+        """The hectares of each class in each of the zones that `Project.add_zones` gave."""
+        from vereda.assess.zones import ZoneAreas
+
+        (made,) = self._api.run(f"results/{self.id}/zone-areas", {"zones_id": zones.id})["results"]
+        return ZoneAreas.model_validate(made["table"])
+
+    def find_errors(
+        self, zones: "Result | None" = None, bandwidth_m: float | None = None
+    ) -> tuple["ErrorPatterns", "Result"]:
+        """Where an assessed map is wrong: a table, and a layer of local accuracy."""
+        from vereda.assess.error_patterns import ErrorPatterns
+
+        body = {"zones_id": zones.id if zones else None, "bandwidth_m": bandwidth_m}
+        table, layer = self._api.run(f"results/{self.id}/errors", body)["results"]
+        return ErrorPatterns.model_validate(table["table"]), Result.at(self._api, layer)
+
+    def report(self, path: str | Path) -> Path:
+        """Save a map's report: .html, .xlsx, .zip (CSV tables), .png or .gpkg (polygons)."""
+        body = {"format": Path(path).suffix[1:].lower()}
+        job = self._api.run(f"results/{self.id}/reports", body)
+        return self._api.download(job["outcome"]["download"], Path(path))
+
+    def publish(self) -> str:
+        """Publish the report as it is now, and return the link, which anyone can open."""
+        self._api.run(f"results/{self.id}/publication")
+        return str(self._api.get(f"results/{self.id}/publication")["url"])
+
+    def withdraw(self) -> None:
+        """End the published link for good."""
+        self._api.send("DELETE", f"results/{self.id}/publication")
 
     def download(self, path: str | Path) -> Path:
         """Save it in the format of the name's ending. A map's sidecars are written beside it."""
         target = Path(path)
         wanted = target.suffix.lower().removeprefix(".").replace("tiff", "tif")
+        if self.kind == "map" and wanted in ("html", "xlsx", "png", "gpkg"):
+            return self.report(target)
         self._api.download(f"results/{self.id}/download", target, format=wanted)
         if self.legend and wanted == "tif":
             from vereda.engine import Legend
@@ -91,6 +132,37 @@ class Result(Layered):
 
     def delete(self) -> None:
         self._api.send("DELETE", f"results/{self.id}")
+
+    def _table(self, kind: str, remedy: str) -> dict[str, Any]:
+        for found in self._api.items("results", kind="table", parent_id=self.id):
+            if found["table"]["type"] == kind:
+                return dict(found["table"])
+        raise UnsuitableInput(f"{self.name} has no {kind.replace('_', ' ')}. {remedy}")
+
+    def _test_set(self, path: Path, field: str) -> SampleSet:
+        """The set that holds just this file. Its name marks the content and the set's revision."""
+        content = hashlib.sha256(field.encode())
+        for part in with_sidecars(path):
+            with part.open("rb") as file:
+                content.update(hashlib.file_digest(file, "sha256").digest())
+
+        def name(found: dict[str, Any]) -> str:
+            mark = hashlib.sha256(content.digest() + str(found["revision"]).encode()).hexdigest()
+            return f"{path.name[:180]} ({mark[:8]})"
+
+        for found in self._api.items("sample-sets"):
+            if found["purpose"] == "test" and found["name"] == name(found):
+                return SampleSet.at(self._api, found)
+        test = SampleSet.create(self._api, path.name[:180], "test")
+        try:
+            test.add(path, field)
+        except BaseException:
+            with suppress(VeredaError):  # the import's own error says more
+                self._api.send("DELETE", f"sample-sets/{test.id}")
+            raise
+        filled = next(one for one in self._api.items("sample-sets") if one["id"] == test.id)
+        marked = self._api.send("PATCH", f"sample-sets/{test.id}", {"name": name(filled)})
+        return SampleSet.at(self._api, marked)
 
     def _legend(self) -> list[tuple[str, str]]:
         return [(entry["name"], entry["colour"]) for entry in self.legend or []]

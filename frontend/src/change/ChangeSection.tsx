@@ -1,3 +1,16 @@
+import { useClassMap } from "../classify/results";
+import { ChangeTools } from "./ChangeTools";
+import { ErrorTools } from "./ErrorTools";
+import { ZoneTools } from "./ZoneTools";
+
 export function ChangeSection() {
-  return null;
+  const classMap = useClassMap();
+  if (!classMap) return null;
+  return (
+    <>
+      <ErrorTools key={classMap.id} classMap={classMap} />
+      <ChangeTools classMap={classMap} />
+      <ZoneTools classMap={classMap} />
+    </>
+  );
 }

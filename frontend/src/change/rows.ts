@@ -1,6 +1,24 @@
+import { ArrowRightLeft, ScanSearch } from "lucide-react";
 import type { Command, MapLayer, Panel, Tool } from "../workspace/frame";
+import { ChangePanel } from "./ChangePanel";
+import { ErrorPanel } from "./ErrorPanel";
+import { LocalAccuracyKey, LocalAccuracyLayer, useLocalAccuracy } from "./LocalAccuracy";
 
-export const changeLayers: MapLayer[] = [];
-export const changePanels: Panel[] = [];
+export const changeLayers: MapLayer[] = [
+  {
+    id: "local-accuracy",
+    title: "Local accuracy",
+    Layer: LocalAccuracyLayer,
+    Controls: LocalAccuracyKey,
+    usePresent: () => !!useLocalAccuracy(),
+    startsHidden: true,
+    opacity: 0.9,
+    overlay: true,
+  },
+];
+export const changePanels: Panel[] = [
+  { id: "errors", title: "Where the errors are", icon: ScanSearch, Body: ErrorPanel },
+  { id: "change", title: "Change and zones", icon: ArrowRightLeft, Body: ChangePanel, wide: true },
+];
 export const changeTools: Tool[] = [];
 export const changeCommands: Command[] = [];

@@ -1,44 +1,43 @@
-import { Anchor, Stack, Text, UnstyledButton } from "@mantine/core";
-import { Download } from "lucide-react";
+import { Anchor, Button } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { FileText } from "lucide-react";
 import { serverUrl } from "../api/client";
 import type { Result } from "../api/types";
-import { useAccuracy } from "../assess/accuracy";
 import { MapPicker, NeedsMap } from "../classify/MapList";
-import { downloadAddress, useClassMap, useMapTable } from "../classify/results";
+import { useClassMap } from "../classify/results";
 import { useTileJson } from "../map/tiles";
 import { Copyable } from "../ui/Copyable";
 import { Hint, Section } from "../ui/Section";
 import { currentProject } from "../workspace/project";
+import { Downloads } from "./Downloads";
+import { Publication } from "./Publication";
+import { saveReport } from "./reports";
 
 export function ShareStep() {
   const classMap = useClassMap();
-  const accuracy = useAccuracy()?.result;
-  const areas = useMapTable("areas")?.result;
   const tiles = useTileJson(classMap?.layer).data?.tiles[0];
+  const report = useMutation({ mutationFn: (of: Result) => saveReport(of, "html") });
   if (!classMap) return <NeedsMap />;
   return (
     <>
       <MapPicker shown={classMap} />
-      <Section title="Download">
-        <Stack gap={1} mx={-6}>
-          <DownloadLink
-            result={classMap}
-            format="zip"
-            title="Map for QGIS"
-            hint="Zip with class names and colours"
-          />
-          <DownloadLink
-            result={classMap}
-            format="tif"
-            title="Map alone"
-            hint="Cloud Optimized GeoTIFF"
-          />
-          {accuracy && (
-            <DownloadLink result={accuracy} format="csv" title="Error matrix" hint="CSV" />
-          )}
-          {areas && <DownloadLink result={areas} format="csv" title="Class areas" hint="CSV" />}
-        </Stack>
+      <Section title="Report">
+        <Button
+          leftSection={<FileText size={16} />}
+          loading={report.isPending}
+          onClick={() => report.mutate(classMap)}
+        >
+          Download the report
+        </Button>
+        <Hint>
+          One HTML file with the map, accuracy, areas and methods. It opens offline, and prints to
+          PDF.
+        </Hint>
       </Section>
+      <Downloads classMap={classMap} />
+      {currentProject().project.role === "owner" && (
+        <Publication key={classMap.id} classMap={classMap} />
+      )}
       {tiles && (
         <Section title="Tile address">
           <Copyable label="tile address" text={tiles} />
@@ -68,35 +67,4 @@ client = Client(${JSON.stringify(serverUrl)}, token)
 project = client.project(${currentProject().project.id})
 result = project.result(${result.id})
 result.download("map.tif")`;
-}
-
-function DownloadLink({
-  result,
-  format,
-  title,
-  hint,
-}: {
-  result: Result;
-  format: string;
-  title: string;
-  hint: string;
-}) {
-  return (
-    <UnstyledButton
-      component="a"
-      href={downloadAddress(result, format)}
-      download
-      className="row"
-      py={5}
-      px={8}
-    >
-      <Download size={16} color="var(--accent)" />
-      <div>
-        <Text size="sm" fw={500}>
-          {title}
-        </Text>
-        <Hint>{hint}</Hint>
-      </div>
-    </UnstyledButton>
-  );
 }

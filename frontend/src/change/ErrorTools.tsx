@@ -1,0 +1,74 @@
+import { Button, NumberInput, Select } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { inlineError } from "../api/cache";
+import { api, call } from "../api/client";
+import type { Result } from "../api/types";
+import { useMapTable, useResults } from "../classify/results";
+import { lastStep } from "../derived/lineage";
+import { followJob } from "../jobs/jobs";
+import { setLook } from "../map/Layers";
+import { Disclosure } from "../ui/Disclosure";
+import { ErrorNote } from "../ui/Notes";
+import { Hint, Section } from "../ui/Section";
+import { showPanel } from "../workspace/frame";
+import { inProject } from "../workspace/project";
+import { useZoneOptions } from "./zones";
+
+export function ErrorTools({ classMap }: { classMap: Result }) {
+  const assessed = useResults({ kind: "table", parent_id: classMap.id }).some((table) =>
+    ["assess", "estimate"].includes(lastStep(table)?.op ?? ""),
+  );
+  const found = useMapTable("error_patterns");
+  const zones = useZoneOptions();
+  const [zonesId, setZonesId] = useState<number | null>(null);
+  const [bandwidth, setBandwidth] = useState<number | string>("");
+  const search = useMutation({
+    mutationFn: () =>
+      call(
+        api.POST("/api/v1/projects/{project_id}/results/{result_id}/errors", {
+          ...inProject({ result_id: classMap.id }),
+          body: { zones_id: zonesId, bandwidth_m: Number(bandwidth) || null },
+        }),
+      ).then(followJob),
+    onSuccess: () => {
+      showPanel("errors");
+      setLook("local-accuracy", { visible: true });
+    },
+    meta: inlineError,
+  });
+  return (
+    <Section title="Errors">
+      <Button
+        variant="default"
+        disabled={!assessed}
+        loading={search.isPending}
+        onClick={() => search.mutate()}
+      >
+        {found ? "Find the errors again" : "Find the errors"}
+      </Button>
+      <ErrorNote error={search.error} />
+      {assessed ? (
+        <Disclosure title="Zones and smoothing">
+          <Select
+            label="Accuracy by zone"
+            placeholder={zones.length ? "None" : "Import zones below"}
+            allowDeselect
+            data={zones}
+            value={zonesId}
+            onChange={setZonesId}
+          />
+          <NumberInput
+            label="Bandwidth of local accuracy (m)"
+            placeholder="From the samples' spacing"
+            min={1}
+            value={bandwidth}
+            onChange={setBandwidth}
+          />
+        </Disclosure>
+      ) : (
+        <Hint>Assess the map on test samples or a reference sample first.</Hint>
+      )}
+    </Section>
+  );
+}
