@@ -381,6 +381,28 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_sample_set_id"), "sample", ["set_id"], unique=False)
     op.create_table(
+        "publication",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Moment(timezone=True), nullable=False),
+        sa.Column("result_id", sa.Integer(), nullable=False),
+        sa.Column("page", sa.Text(), nullable=False),
+        sa.Column("published_at", types.Moment(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"],
+            ["project.id"],
+            name=op.f("fk_publication_project_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["result_id"], ["result.id"], name=op.f("fk_publication_result_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_publication")),
+        sa.UniqueConstraint("result_id", name=op.f("uq_publication_result_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_publication_project_id"), "publication", ["project_id"], unique=False)
+    op.create_table(
         "reference_sample",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),

@@ -186,7 +186,73 @@ export interface paths {
          */
         get: operations["get_changes"];
         put?: never;
-        post?: never;
+        /**
+         * Map Change
+         * @description The job's results are the change map, its areas and the from-to matrix.
+         */
+        post: operations["map_change"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/zones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Zones
+         * @description Read uploaded polygons as named zones. They become a result, and add no class or sample.
+         */
+        post: operations["import_zones"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/zone-areas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Measure Zones
+         * @description The hectares of each of a map's classes in each zone.
+         */
+        post: operations["measure_zones"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/errors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Errors
+         * @description Uses the samples of one of the map's assessments, as they were then.
+         *
+         *     The job's results are a table of error patterns and a layer of local accuracy.
+         */
+        post: operations["find_errors"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1120,6 +1186,54 @@ export interface paths {
         patch: operations["change_project"];
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/results/{result_id}/publication": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Publication
+         * @description Null if the map is not published.
+         */
+        get: operations["get_publication"];
+        put?: never;
+        /**
+         * Publish
+         * @description Publish a map's report as it is now. Publishing again updates it at the same link.
+         */
+        post: operations["publish"];
+        /**
+         * Withdraw
+         * @description The link stops working for good. Publishing again gives another.
+         */
+        delete: operations["withdraw"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/published/{secret}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Publication
+         * @description Needs no account.
+         */
+        get: operations["read_publication"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/reference-samples/{sample_id}/points": {
         parameters: {
             query?: never;
@@ -1341,6 +1455,46 @@ export interface paths {
          * @description Test whether maps differ in overall accuracy. The table belongs to the first.
          */
         post: operations["compare_maps_on_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/results/{result_id}/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write Report
+         * @description Write a map and its newest tables to a file. It changes nothing, so viewers may too.
+         */
+        post: operations["write_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/reports/{job_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Report
+         * @description The file that this job wrote. It is kept for a day.
+         */
+        get: operations["download_report"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2680,6 +2834,58 @@ export interface components {
              */
             points: components["schemas"]["CellPoint"][];
         };
+        /**
+         * ChangeMatrix
+         * @description Hectares by counting pixels. Either map's errors appear in them as change.
+         */
+        ChangeMatrix: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change_matrix";
+            /** Classes */
+            classes: string[];
+            /** Colours */
+            colours: string[];
+            /**
+             * Matrix Ha
+             * @description Rows are before, and columns after.
+             */
+            matrix_ha: number[][];
+            /** Before Ha */
+            before_ha: number[];
+            /** After Ha */
+            after_ha: number[];
+            /** Loss Ha */
+            loss_ha: number[];
+            /** Gain Ha */
+            gain_ha: number[];
+            /** Changed Ha */
+            changed_ha: number;
+            /** Total Ha */
+            total_ha: number;
+        };
+        /** ChangeRequest */
+        ChangeRequest: {
+            /** Before Id */
+            before_id: number;
+            /** After Id */
+            after_id: number;
+            /**
+             * Focus
+             * @description Map only these classes' loss and gain. Default: every from-to pair.
+             * @default []
+             */
+            focus?: (string | number)[];
+            /** Name */
+            name?: string | null;
+        };
         /** ChangedSample */
         ChangedSample: {
             /** Id */
@@ -3050,6 +3256,20 @@ export interface components {
              * @description If given, the input `samples` labels the clusters, with this purity.
              */
             purity?: number | null;
+        };
+        /** Clustering */
+        Clustering: {
+            /** Morans I */
+            morans_i: number;
+            /**
+             * By Chance
+             * @description The mean I with errors shuffled within map classes.
+             */
+            by_chance: number;
+            /** P Value */
+            p_value: number;
+            /** Samples */
+            samples: number;
         };
         /**
          * Clusters
@@ -3511,6 +3731,54 @@ export interface components {
             validation_error: number;
         };
         /**
+         * ErrorPatterns
+         * @description Accuracy within parts of the map. Parts that hold no sample are left out.
+         */
+        ErrorPatterns: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "error_patterns";
+            /**
+             * Basis
+             * @enum {string}
+             */
+            basis: "design_based" | "held_out" | "cross_validated" | "training";
+            /** Explanation */
+            explanation: string;
+            /**
+             * By Distance
+             * @description To the nearest pixel mapped as another class.
+             */
+            by_distance: components["schemas"]["Part"][];
+            /** By Confidence */
+            by_confidence: components["schemas"]["Part"][];
+            /** By Zone */
+            by_zone: components["schemas"]["Part"][];
+            /** @description Null without both right and wrong samples. */
+            clustering: components["schemas"]["Clustering"] | null;
+            /** Verdict */
+            verdict: string;
+        };
+        /** ErrorSearch */
+        ErrorSearch: {
+            /**
+             * Assessment Id
+             * @description Default: the map's newest design-based estimate, or else its newest assessment on test samples.
+             */
+            assessment_id?: number | null;
+            /** Zones Id */
+            zones_id?: number | null;
+            /** Bandwidth M */
+            bandwidth_m?: number | null;
+        };
+        /**
          * Estimate
          * @description Design-based figures. Intervals are 95%, and null where the sample shows no variation.
          */
@@ -3924,6 +4192,45 @@ export interface components {
              * @description The window to fetch: west, south, east and north.
              */
             bounds: number[];
+        };
+        /** ImportZones */
+        ImportZones: {
+            /**
+             * Layers
+             * @description Layers, sheets or files to read. Several are joined, with a field 'layer'.
+             * @default []
+             */
+            layers?: string[];
+            /**
+             * Crs
+             * @description An EPSG code or WKT, in place of the file's.
+             */
+            crs?: string | null;
+            /**
+             * Encoding
+             * @description Of a CSV file or shapefile, such as cp1251.
+             */
+            encoding?: string | null;
+            /**
+             * X
+             * @description A table's longitude or easting column.
+             */
+            x?: string | null;
+            /**
+             * Y
+             * @description A table's latitude or northing column.
+             */
+            y?: string | null;
+            /** Upload Ids */
+            upload_ids: number[];
+            /**
+             * Field
+             * @description Holds each zone's name.
+             * @default name
+             */
+            field?: string;
+            /** Name */
+            name?: string | null;
         };
         /**
          * Importances
@@ -5046,6 +5353,26 @@ export interface components {
              */
             adjusted_p_value: number;
         };
+        /** Part */
+        Part: {
+            /** Name */
+            name: string;
+            /**
+             * Samples
+             * @description Points or polygons.
+             */
+            samples: number;
+            /** Accuracy */
+            accuracy: number;
+            /**
+             * Interval
+             * @description 95%: Wilson's, at the effective number of samples.
+             */
+            interval: [
+                number,
+                number
+            ];
+        };
         /** PasswordChange */
         PasswordChange: {
             /** Current */
@@ -5372,6 +5699,19 @@ export interface components {
              */
             quota_gb: number | null;
         };
+        /** PublishedLink */
+        PublishedLink: {
+            /**
+             * Url
+             * @description Anyone who has it can read the report.
+             */
+            url: string;
+            /**
+             * Published At
+             * Format: date-time
+             */
+            published_at: string;
+        };
         /** QueuedJob */
         QueuedJob: {
             /** Id */
@@ -5650,6 +5990,16 @@ export interface components {
             /** Left Out Rmse Px */
             left_out_rmse_px: number | null;
         };
+        /** ReportChoice */
+        ReportChoice: {
+            /**
+             * Format
+             * @description A zip holds the tables as CSV.
+             * @default html
+             * @enum {string}
+             */
+            format?: "html" | "xlsx" | "zip" | "png" | "gpkg";
+        };
         /** ResetLink */
         ResetLink: {
             /** Link */
@@ -5709,7 +6059,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SceneCurve"] | components["schemas"]["SceneTrials"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TidalMismatch"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["ChangeMatrix"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["ErrorPatterns"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SceneCurve"] | components["schemas"]["SceneTrials"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TidalMismatch"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"] | components["schemas"]["ZoneAreas"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -7080,6 +7430,56 @@ export interface components {
             /** Done */
             done: number;
         };
+        /** ZoneArea */
+        ZoneArea: {
+            /** Name */
+            name: string;
+            /**
+             * Areas Ha
+             * @description One for each class.
+             */
+            areas_ha: number[];
+            /**
+             * Total Ha
+             * @description The zone's mapped pixels.
+             */
+            total_ha: number;
+            /**
+             * Whole
+             * @description Whether the map has a class for all of the zone.
+             */
+            whole: boolean;
+        };
+        /**
+         * ZoneAreas
+         * @description Areas by counting pixels, not corrected for the map's errors.
+         */
+        ZoneAreas: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "zone_areas";
+            /** Classes */
+            classes: string[];
+            /** Colours */
+            colours: string[];
+            /** Zones */
+            zones: components["schemas"]["ZoneArea"][];
+        };
+        /** ZoneChoice */
+        ZoneChoice: {
+            /**
+             * Zones Id
+             * @description The result of importing zones.
+             */
+            zones_id: number;
+        };
         /** Trial */
         vereda__classify__details__Trial: {
             /** Setting */
@@ -7535,6 +7935,160 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectChanges"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    map_change: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_zones: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportZones"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    measure_zones: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ZoneChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_errors: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ErrorSearch"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description An RFC 9457 problem document */
@@ -9632,6 +10186,134 @@ export interface operations {
             };
         };
     };
+    get_publication: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublishedLink"] | null;
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    publish: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_publication: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                secret: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_reference_points: {
         parameters: {
             query?: {
@@ -10150,6 +10832,75 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Job"];
                 };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    write_report: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of your own, such as a UUID. Sending the same request with it again returns the same job. Another request with it is refused. */
+                "Idempotency-Key"?: string | null;
+            };
+            path: {
+                result_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReportChoice"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An RFC 9457 problem document */
             "4XX": {
