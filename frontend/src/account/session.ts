@@ -14,6 +14,10 @@ export function useSession() {
   });
 }
 
+export function signIn(name: string, password: string) {
+  return call(api.POST("/api/v1/session", { body: { name, password } }));
+}
+
 export async function signOut(): Promise<void> {
   await call(api.DELETE("/api/v1/session"));
   location.assign(location.pathname);

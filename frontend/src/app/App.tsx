@@ -1,18 +1,23 @@
-import { SignIn } from "../account/SignIn";
+import { Invited } from "../account/Invited";
+import { ResetPassword, SetUp, SignIn } from "../account/SignIn";
 import { useSession } from "../account/session";
 import { Tokens } from "../account/Tokens";
+import { Administration } from "../administration/Administration";
 import { ProjectList } from "../projects/ProjectList";
 import { Pending } from "../ui/Pending";
 import { Workspace } from "../workspace/Workspace";
 import { useAddress } from "./address";
 
 export function App() {
-  const [, screen, argument] = useAddress((address) => address.path).split("/");
+  const [, screen, argument = ""] = useAddress((address) => address.path).split("/");
   const session = useSession();
 
-  if (screen === "setup") return <SignIn setupToken={argument} />;
+  if (screen === "setup") return <SetUp token={argument} />;
+  if (screen === "reset") return <ResetPassword token={argument} />;
   if (session.data === undefined) return <Pending query={session} />;
+  if (screen === "invitation") return <Invited token={argument} user={session.data} />;
   if (session.data === null) return <SignIn />;
+  if (screen === "administration") return <Administration />;
   if (screen === "tokens") return <Tokens />;
   if (screen === "projects" && argument) return <Workspace key={argument} id={Number(argument)} />;
   return <ProjectList />;

@@ -7,8 +7,9 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from "@mantine/core";
-import { ChevronDown, KeyRound, LogOut, Moon, Sun } from "lucide-react";
-import type { ReactNode } from "react";
+import { ChevronDown, KeyRound, LockKeyhole, LogOut, Moon, Settings, Sun } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { PasswordDialog } from "../account/PasswordDialog";
 import { signOut, useSession } from "../account/session";
 import { IconButton } from "../ui/IconButton";
 import logo from "../ui/logo.svg";
@@ -17,6 +18,7 @@ import { showError } from "../ui/notify";
 export function TopBar({ title, children }: { title?: string; children?: ReactNode }) {
   const user = useSession().data;
   const { setColorScheme } = useMantineColorScheme();
+  const [changingPassword, setChangingPassword] = useState(false);
   const dark = useComputedColorScheme() === "dark";
   return (
     <header className="top-bar">
@@ -63,6 +65,17 @@ export function TopBar({ title, children }: { title?: string; children?: ReactNo
               API tokens
             </Menu.Item>
             <Menu.Item
+              onClick={() => setChangingPassword(true)}
+              leftSection={<LockKeyhole size={15} />}
+            >
+              Change password
+            </Menu.Item>
+            {user?.is_admin && (
+              <Menu.Item component="a" href="#/administration" leftSection={<Settings size={15} />}>
+                Administration
+              </Menu.Item>
+            )}
+            <Menu.Item
               onClick={() => signOut().catch(showError)}
               leftSection={<LogOut size={15} />}
             >
@@ -71,6 +84,7 @@ export function TopBar({ title, children }: { title?: string; children?: ReactNo
           </Menu.Dropdown>
         </Menu>
       </Group>
+      {changingPassword && <PasswordDialog onClose={() => setChangingPassword(false)} />}
     </header>
   );
 }

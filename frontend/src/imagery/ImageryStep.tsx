@@ -6,6 +6,7 @@ import { OperationPanel } from "../derived/OperationPanel";
 import { selectResult } from "../derived/results";
 import { currentMap, toLatLngBounds, zoomTo } from "../map/view";
 import { RegisterButton } from "../registration/RegistrationScreen";
+import { canEdit } from "../team/rights";
 import { plural, quantity } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Notes } from "../ui/Notes";
@@ -36,7 +37,7 @@ export function ImageryStep() {
           </Stack>
         )}
         <Notes notes={scene?.notes} />
-        <AddScene />
+        {canEdit() && <AddScene />}
       </Section>
       {scene && (
         <OperationPanel
@@ -82,12 +83,14 @@ function SceneRow({
         </Text>
         <Hint>{facts.filter(Boolean).join(" · ")}</Hint>
       </UnstyledButton>
-      <IconButton
-        className="row-action"
-        icon={Pencil}
-        label={`Edit ${scene.name}`}
-        onClick={onEdit}
-      />
+      {canEdit() && (
+        <IconButton
+          className="row-action"
+          icon={Pencil}
+          label={`Edit ${scene.name}`}
+          onClick={onEdit}
+        />
+      )}
     </div>
   );
 }

@@ -67,7 +67,7 @@ export function SceneDialog({ scene, onClose }: { scene: Scene; onClose: () => v
           onClick={() =>
             confirm({
               title: `Delete “${scene.name}”?`,
-              consequence: "The imagery is deleted for good. Your samples stay.",
+              consequence: "It waits in the project’s bin. Your samples stay.",
               onConfirm: remove.mutate,
             })
           }

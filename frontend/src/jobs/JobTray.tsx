@@ -1,26 +1,43 @@
 import { Button, Group, Progress, Stack, Text } from "@mantine/core";
 import { useState } from "react";
+import { useSession } from "../account/session";
+import type { Job, Schemas } from "../api/types";
+import { canEdit } from "../team/rights";
 import { duration } from "../ui/format";
+import { Hint } from "../ui/Section";
 import { useUploads } from "../uploads/upload";
-import { cancelJob, useJobs } from "./jobs";
+import { cancelJob, useJobs, useOtherJobs } from "./jobs";
+
+const MAX_OTHERS = 3;
 
 export function JobTray() {
+  const me = useSession().data;
   const { jobs } = useJobs();
+  const others = useOtherJobs().jobs.filter(({ id }) => !jobs[id]);
   const { transfers } = useUploads();
+  const shown: (Job & Partial<Schemas["JobUnderWay"]>)[] = [
+    ...Object.values(jobs),
+    ...others.slice(0, MAX_OTHERS),
+  ];
   return (
     <section className="job-tray" aria-label="Jobs">
       {transfers.map(({ id, ...transfer }) => (
         <Task key={id} {...transfer} />
       ))}
-      {Object.values(jobs).map((job) => (
+      {shown.map((job) => (
         <Task
           key={job.id}
-          name={job.name}
+          name={job.user && job.user_id !== me?.id ? `${job.user}: ${job.name}` : job.name}
           progress={job.progress}
           message={job.state === "queued" ? "Waiting for a worker" : job.message}
-          cancel={() => cancelJob(job.id)}
+          cancel={canEdit() ? () => cancelJob(job.id) : undefined}
         />
       ))}
+      {others.length > MAX_OTHERS && (
+        <Group className="floating" px="sm" py={6}>
+          <Hint>More jobs are waiting.</Hint>
+        </Group>
+      )}
     </section>
   );
 }
@@ -29,7 +46,7 @@ interface TaskProps {
   name: string;
   progress: number;
   message?: string | null;
-  cancel: () => void;
+  cancel?: () => void;
 }
 
 /** Judged by the pace seen here, since the server's clock may differ from the browser's. */
@@ -49,9 +66,11 @@ function Task({ name, progress, message, cancel }: TaskProps) {
         <Text size="sm" fw={500} truncate>
           {name}
         </Text>
-        <Button size="compact-xs" variant="default" flex="none" onClick={cancel}>
-          Cancel
-        </Button>
+        {cancel && (
+          <Button size="compact-xs" variant="default" flex="none" onClick={cancel}>
+            Cancel
+          </Button>
+        )}
       </Group>
       <Progress
         size="sm"

@@ -1,11 +1,17 @@
-import { all, api, call } from "../api/client";
+import { queryClient } from "../api/cache";
+import { api, call } from "../api/client";
 import { persistently } from "../api/errors";
-import type { Job, Result } from "../api/types";
+import type { Job, Result, Schemas, User } from "../api/types";
 import { showError } from "../ui/notify";
 import { currentProject, inProject, projectStore, refresh } from "../workspace/project";
 
 /** The jobs in the tray: those under way. */
 export const useJobs = projectStore<{ jobs: Record<number, Job> }>({ jobs: {} });
+
+type UnderWay = Schemas["JobUnderWay"];
+export const useOtherJobs = projectStore<{ jobs: UnderWay[] }>({ jobs: [] });
+/** The ids of the jobs that this page has waited for. */
+const awaited = new Set<number>();
 
 function isActive(job: Job): boolean {
   return !["succeeded", "failed", "cancelled"].includes(job.state);
@@ -24,6 +30,7 @@ export async function awaitJob(started: Job, onProgress?: (job: Job) => void): P
   const { signal } = currentProject();
   const request = { ...inProject({ job_id: started.id }, { wait: 1 }), signal };
   let job = started;
+  awaited.add(job.id);
   onProgress?.(job);
   while (isActive(job)) {
     job = await persistently(
@@ -62,12 +69,24 @@ export async function followJob(started: Job): Promise<Job> {
   }
 }
 
-/** Follows the jobs that were under way before the page was opened. */
-export async function adoptActiveJobs(onSuccess: (job: Job) => unknown): Promise<void> {
-  const active = await all((query) =>
-    api.GET("/api/v1/projects/{project_id}/jobs", inProject({}, { ...query, active: true })),
-  );
-  for (const job of active) followJob(job).then(onSuccess).catch(showError);
+/**
+ * Shows the jobs that this page did not start; the returned function takes each newer list. Those
+ * that the user had started before the page was opened are followed to their end.
+ */
+export function watchJobs(first: UnderWay[], onSuccess: (job: Job) => unknown) {
+  const user = queryClient.getQueryData<User>(["session"]);
+  awaited.clear();
+  const adopted = new Set(first.filter(({ user_id }) => user_id === user?.id));
+  function update(jobs: UnderWay[]): void {
+    useOtherJobs.setState({ jobs: jobs.filter(({ id }) => !awaited.has(id)) });
+    for (const job of adopted) {
+      if (jobs.some(({ id }) => id === job.id)) continue;
+      adopted.delete(job);
+      followJob(job).then(onSuccess).catch(showError);
+    }
+  }
+  update(first);
+  return update;
 }
 
 export function cancelJob(job_id: number, onError = showError): void {

@@ -1,14 +1,12 @@
 import { Textarea, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
-import { queryClient } from "../api/cache";
 import { api, call } from "../api/client";
 import type { Project } from "../api/types";
 import { navigate } from "../app/address";
 import { confirm } from "../ui/confirm";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
-
-const refreshList = () => queryClient.invalidateQueries({ queryKey: ["projects"], exact: true });
+import { refreshProjects } from "./BinnedProjects";
 
 export function ProjectDialog({ project, onClose }: { project?: Project; onClose: () => void }) {
   const [name, setName] = useInputState(project?.name ?? "");
@@ -16,7 +14,7 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
   const remove = useMutation({
     mutationFn: (project_id: number) =>
       call(api.DELETE("/api/v1/projects/{project_id}", { params: { path: { project_id } } })),
-    onSuccess: () => refreshList().then(onClose),
+    onSuccess: () => refreshProjects().then(onClose),
   });
 
   async function save() {
@@ -29,7 +27,7 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
         body,
       }),
     );
-    await refreshList();
+    await refreshProjects();
   }
 
   return (
@@ -40,12 +38,13 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
       onSubmit={save}
       onClose={onClose}
       aside={
-        project && (
+        project?.role === "owner" && (
           <DeleteButton
             onClick={() =>
               confirm({
                 title: `Delete “${project.name}”?`,
-                consequence: "Its imagery, samples and maps are deleted for good.",
+                consequence:
+                  "It closes for every member, and waits in the bin, from where an owner can restore it.",
                 onConfirm: () => remove.mutate(project.id),
               })
             }

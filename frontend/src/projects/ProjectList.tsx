@@ -10,6 +10,7 @@ import { day } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Pending } from "../ui/Pending";
 import { Hint } from "../ui/Section";
+import { BinnedProjects } from "./BinnedProjects";
 import { ProjectDialog } from "./ProjectDialog";
 import { ProjectPicture } from "./ProjectPicture";
 
@@ -61,6 +62,7 @@ export function ProjectList() {
           <SimpleGrid cols={{ base: 1, xs: 2 }}>{examples.map(card)}</SimpleGrid>
         </Stack>
       )}
+      <BinnedProjects />
       {editing && (
         <ProjectDialog
           project={editing === "new" ? undefined : editing}
@@ -79,18 +81,25 @@ function ProjectCard({ project, onEdit }: { project: Project; onEdit: () => void
         <ProjectPicture projectId={project.id} />
       </a>
       <Stack gap={4} p="md" pt="sm">
-        <Group justify="space-between" wrap="nowrap">
+        <Group justify="space-between" wrap="nowrap" mih={28}>
           <Anchor href={href} c="inherit" fw={600} truncate>
             {project.name}
           </Anchor>
-          <IconButton icon={Pencil} label={`Edit ${project.name}`} onClick={onEdit} />
+          {["owner", "editor"].includes(project.role) && (
+            <IconButton icon={Pencil} label={`Edit ${project.name}`} onClick={onEdit} />
+          )}
         </Group>
         {project.description && (
           <Text size="sm" c="dimmed" style={{ whiteSpace: "pre-line", overflowWrap: "anywhere" }}>
             {project.description}
           </Text>
         )}
-        {!project.example && <Hint>Created {day(project.created_at)}</Hint>}
+        {!project.example && (
+          <Hint>
+            Created {day(project.created_at)}
+            {project.role !== "owner" && ` · Your role: ${project.role}`}
+          </Hint>
+        )}
       </Stack>
     </Paper>
   );

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { api, call } from "../api/client";
 import type { LegendClass } from "../api/types";
 import { PixelCount } from "../review/PixelCount";
+import { canEdit } from "../team/rights";
 import { count } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Hint, Section } from "../ui/Section";
@@ -44,11 +45,13 @@ export function ClassList() {
           ))}
         </Stack>
       )}
-      <Group gap={6} wrap="nowrap">
-        <NewClass />
-        <LegendPresets />
-      </Group>
-      {classes.length < 2 && (
+      {canEdit() && (
+        <Group gap={6} wrap="nowrap">
+          <NewClass />
+          <LegendPresets />
+        </Group>
+      )}
+      {classes.length < 2 && canEdit() && (
         <Hint>
           Add at least two classes, such as Forest and Water, or import samples that name them.
         </Hint>
@@ -94,12 +97,14 @@ function ClassRow({
           <PixelCount code={legendClass.code} />
         </Group>
       </UnstyledButton>
-      <IconButton
-        className="row-action"
-        icon={Pencil}
-        label={`Edit ${legendClass.name}`}
-        onClick={onEdit}
-      />
+      {canEdit() && (
+        <IconButton
+          className="row-action"
+          icon={Pencil}
+          label={`Edit ${legendClass.name}`}
+          onClick={onEdit}
+        />
+      )}
     </div>
   );
 }

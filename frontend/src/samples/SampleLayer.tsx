@@ -3,6 +3,7 @@ import L from "leaflet";
 import { useEffect } from "react";
 import { geometryOf } from "../map/draw";
 import { useMap } from "../map/view";
+import { canEdit } from "../team/rights";
 import { changeSamples } from "./actions";
 import { useClasses } from "./classes";
 import { usePaintedSamples, useSampleCanvas } from "./painting";
@@ -24,7 +25,7 @@ export function SampleLayer({ pane }: { pane: string }) {
   const { keys } = useSelection();
   const [only] = keys.size === 1 ? keys : [];
   const sample = useQueue((queue) => (only ? queue.samples.get(only) : undefined));
-  const lifted = sample && canReshape(sample.geometry) ? only : undefined;
+  const lifted = sample && canEdit() && canReshape(sample.geometry) ? only : undefined;
   const colour = classes.find(({ id }) => id === sample?.class_id)?.colour;
   // As text, so that the server's echo of a shape does not interrupt the next drag.
   const geometry = lifted && JSON.stringify(sample?.geometry);

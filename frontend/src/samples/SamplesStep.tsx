@@ -2,6 +2,7 @@ import { Button, Group, Stack } from "@mantine/core";
 import { Pentagon } from "lucide-react";
 import { ReviewSection } from "../review/ReviewSection";
 import { SampleFiles } from "../sample-files/SampleFiles";
+import { canEdit } from "../team/rights";
 import { Hint } from "../ui/Section";
 import { pickTool, useFrame } from "../workspace/frame";
 import { ClassList } from "./ClassList";
@@ -14,7 +15,7 @@ export function SamplesStep() {
   return (
     <>
       <ClassList />
-      {hasClass && (
+      {hasClass && canEdit() && (
         <Stack gap={8}>
           <Group grow>
             {selecting ? (
@@ -37,7 +38,7 @@ export function SamplesStep() {
         </Stack>
       )}
       <SetPicker />
-      <ReviewSection />
+      {canEdit() && <ReviewSection />}
       <SampleFiles />
     </>
   );

@@ -1,6 +1,8 @@
 import { Group, Select, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Trash2, X } from "lucide-react";
+import { canEdit } from "../team/rights";
+import { SampleHistory } from "../team/SampleHistory";
 import { plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Swatch } from "../ui/Swatch";
@@ -55,6 +57,7 @@ export function SelectionBar() {
         size="xs"
         w={150}
         aria-label="Class of the selection"
+        readOnly={!canEdit()}
         placeholder="Several classes"
         leftSection={colour && <Swatch colour={colour} />}
         data={classes.map(({ id, name }) => ({ value: id, label: name }))}
@@ -65,6 +68,7 @@ export function SelectionBar() {
         size="xs"
         w={110}
         aria-label="Set of the selection"
+        readOnly={!canEdit()}
         placeholder="Several sets"
         data={[...setOptions(sets), ...(hasTestSet ? [] : [{ value: NEW_SET, label: "Test" }])]}
         value={setId}
@@ -76,6 +80,7 @@ export function SelectionBar() {
           size="xs"
           w={110}
           aria-label="Sample name"
+          readOnly={!canEdit()}
           placeholder="Name"
           defaultValue={name ?? ""}
           onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
@@ -85,10 +90,12 @@ export function SelectionBar() {
         />
       )}
       <Group gap={0}>
+        {keys.size === 1 && <SampleHistory sampleKey={[...keys].join()} />}
         <IconButton
           icon={Trash2}
           label="Delete the selection"
           hint="Delete"
+          disabled={!canEdit()}
           onClick={deleteSelection}
         />
         <IconButton icon={X} label="Clear the selection" hint="Esc" onClick={() => select([])} />

@@ -5,6 +5,7 @@ import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { api, call } from "../api/client";
 import type { SampleSet } from "../api/types";
+import { canEdit } from "../team/rights";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
 import { sentence } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -36,12 +37,13 @@ export function SetPicker() {
         <IconButton
           icon={Pencil}
           label="Edit this set"
-          disabled={!active}
+          disabled={!active || !canEdit()}
           onClick={() => setEditing(active)}
         />
         <IconButton
           icon={Plus}
           label="New set"
+          disabled={!canEdit()}
           hint="for test samples, say"
           onClick={() => setEditing("new")}
         />

@@ -4,6 +4,7 @@ import { useSyncExternalStore } from "react";
 import { queryClient } from "../api/cache";
 import { all, api, call } from "../api/client";
 import type { Sample, SampleEdits, User } from "../api/types";
+import { canEdit, whyReadOnly } from "../team/rights";
 import { showError } from "../ui/notify";
 import { currentProject, projectStore, refresh } from "../workspace/project";
 import type { Saved } from "./queue/changes";
@@ -13,7 +14,7 @@ import { SampleQueue, type SampleServer } from "./queue/SampleQueue";
 export const usePicked = projectStore<{ classId?: number; setId?: number }>({}, "picked");
 export const useSelection = projectStore<{ keys: ReadonlySet<string> }>({ keys: new Set() });
 
-/** How many batches of this page's edits the server has taken. */
+/** How often the server's samples have changed, by this page's edits or by other members'. */
 export const useSaves = projectStore({ count: 0 });
 
 /** Proxies limit the length of an address. */
@@ -69,6 +70,12 @@ function sampleServer(path: { project_id: number }): SampleServer {
   };
 }
 
+/** Maps made from the earlier samples are now stale. The queue keeps its own counts. */
+export function samplesChanged(): void {
+  useSaves.setState(({ count }) => ({ count: count + 1 }));
+  void refresh("results");
+}
+
 export function openSamples(): void {
   const { path, signal, storageKey } = currentProject();
   const user = queryClient.getQueryData<User>(["session"]);
@@ -76,11 +83,8 @@ export function openSamples(): void {
     server: sampleServer(path),
     outbox: new Outbox(localStorage, `${storageKey}/edits/${user?.id}/`),
     signal,
-    // Maps made from the earlier samples are now stale. The queue keeps its own counts.
-    onSaved() {
-      useSaves.setState(({ count }) => ({ count: count + 1 }));
-      void refresh("results");
-    },
+    readOnly: canEdit() ? undefined : whyReadOnly(),
+    onSaved: samplesChanged,
     onProblem: showError,
   });
   queue = opened;

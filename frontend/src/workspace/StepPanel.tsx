@@ -1,7 +1,9 @@
 import { Text, UnstyledButton } from "@mantine/core";
 import { Check, PanelLeftClose } from "lucide-react";
 import { useParam } from "../app/address";
+import { canEdit, whyReadOnly } from "../team/rights";
 import { IconButton } from "../ui/IconButton";
+import { Note } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { type Step, showPanel, showStep, useFrame } from "./frame";
 import { steps } from "./steps";
@@ -48,7 +50,12 @@ export function StepPanel() {
           <div className="side-body">
             <step.Body />
           </div>
-          {step.Footer && (
+          {!canEdit() && (
+            <div className="side-foot">
+              <Note>{whyReadOnly()}</Note>
+            </div>
+          )}
+          {step.Footer && canEdit() && (
             <div className="side-foot">
               <step.Footer />
             </div>

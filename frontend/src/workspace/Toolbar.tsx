@@ -18,18 +18,27 @@ import { useActiveClass } from "../samples/classes";
 import { useActiveSet } from "../samples/sets";
 import { sampleQueue, useQueue } from "../samples/store";
 import { toggleArrangement } from "../side-by-side/pictures";
+import { canEdit } from "../team/rights";
 import { IconButton } from "../ui/IconButton";
 import { ClassLabel } from "../ui/Swatch";
-import { askWhere, pickTool, useFrame } from "./frame";
+import { askWhere, pickTool, type Tool, useFrame } from "./frame";
 import { keyLabel } from "./keyboard";
 import { tools } from "./tools";
 
 const look = { size: 30, tip: "right" } as const;
 const NEEDS_CLASS = "Add a class in the Samples step first.";
+const READ_ONLY = "This project is read-only for you.";
+const LOOKING = ["select", "box"];
 const ARRANGEMENTS = [
   { id: "swipe", icon: ChevronsLeftRight, label: "Swipe", hint: "S" },
   { id: "linked", icon: Columns2, label: "Two linked maps", hint: "D" },
 ] as const;
+
+/** Why a tool cannot be used now, if so. */
+function obstacle(tool: Pick<Tool, "id" | "needsClass">, hasClass: boolean): string | undefined {
+  if (!canEdit() && !LOOKING.includes(tool.id)) return READ_ONLY;
+  return tool.needsClass && !hasClass ? NEEDS_CLASS : undefined;
+}
 
 export function Toolbar() {
   const beside = useParam("beside");
@@ -46,7 +55,7 @@ export function Toolbar() {
       aria-orientation="vertical"
     >
       {tools.map(({ id, title, icon, key, needsClass }) => {
-        const blocked = needsClass && !hasClass;
+        const blocked = obstacle({ id, needsClass }, hasClass);
         return (
           key && (
             <IconButton
@@ -54,8 +63,8 @@ export function Toolbar() {
               {...look}
               icon={icon}
               label={title}
-              hint={blocked ? NEEDS_CLASS : keyLabel(key)}
-              disabled={blocked}
+              hint={blocked ?? keyLabel(key)}
+              disabled={!!blocked}
               active={id === active}
               onClick={() => pickTool(id)}
             />
@@ -116,7 +125,7 @@ export function ActiveTool() {
   const tool = tools.find((each) => each.id === id);
   const legendClass = useActiveClass();
   const set = useActiveSet();
-  const blocked = tool?.needsClass && !legendClass;
+  const blocked = tool && obstacle(tool, !!legendClass);
   useEffect(() => (blocked ? undefined : tool?.start(map)), [tool, map, blocked]);
 
   useEffect(() => {
@@ -142,7 +151,7 @@ export function ActiveTool() {
         </>
       )}
       <Text span size="xs" c="dimmed">
-        {blocked ? NEEDS_CLASS : tool.hint}
+        {blocked ?? tool.hint}
       </Text>
       {tool.Options && <tool.Options />}
     </div>

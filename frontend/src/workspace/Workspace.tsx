@@ -3,13 +3,12 @@ import { useQuery } from "@tanstack/react-query";
 import { Keyboard } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, call } from "../api/client";
-import type { Project } from "../api/types";
+import type { Project, Schemas } from "../api/types";
 import { Page } from "../app/Page";
 import { TopBar } from "../app/TopBar";
 import { showNewMap } from "../classify/run";
 import { EmptyMap } from "../imagery/NeedsScene";
 import { JobTray } from "../jobs/JobTray";
-import { adoptActiveJobs } from "../jobs/jobs";
 import { GoTo } from "../map/GoTo";
 import { LayerList, Layers } from "../map/Layers";
 import { MapView } from "../map/MapView";
@@ -19,6 +18,10 @@ import { SelectionBar } from "../samples/SelectionBar";
 import { openSamples } from "../samples/store";
 import { LinkedMap } from "../side-by-side/LinkedMap";
 import { SwipeBar } from "../side-by-side/SideBySide";
+import { ConflictDialog } from "../team/ConflictDialog";
+import { canEdit } from "../team/rights";
+import { ReadOnlyBadge, TeamButtons } from "../team/TeamButtons";
+import { askChanges, watchProject } from "../team/watching";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/notify";
 import { Pending } from "../ui/Pending";
@@ -35,27 +38,33 @@ import { ActiveTool, Toolbar } from "./Toolbar";
 export function Workspace({ id }: { id: number }) {
   const query = useQuery({
     queryKey: ["projects", id],
-    queryFn: () =>
-      call(api.GET("/api/v1/projects/{project_id}", { params: { path: { project_id: id } } })),
+    async queryFn() {
+      const params = { path: { project_id: id } };
+      const project = await call(api.GET("/api/v1/projects/{project_id}", { params }));
+      return { project, changes: project.role === "labeller" ? undefined : await askChanges(id) };
+    },
     gcTime: 0,
   });
-  return query.data ? (
-    <OpenWorkspace project={query.data} />
-  ) : (
-    <Page>
-      <Pending query={query} />
-    </Page>
-  );
+  if (!query.data)
+    return (
+      <Page>
+        <Pending query={query} />
+      </Page>
+    );
+  const { project, changes } = query.data;
+  if (!changes) return <Page title={project.name}>{null}</Page>;
+  return <OpenWorkspace key={project.role} project={project} changes={changes} />;
 }
 
-function OpenWorkspace({ project }: { project: Project }) {
-  const [opened] = useState(project);
+function OpenWorkspace(props: { project: Project; changes: Schemas["ProjectChanges"] }) {
+  const { project } = props;
+  const [opened] = useState(props);
   const [ready, setReady] = useState(false);
   const goingTo = useFrame((frame) => frame.goingTo);
   useEffect(() => {
-    const close = openProject(opened);
+    const close = openProject(opened.project);
     openSamples();
-    adoptActiveJobs(showNewMap).catch(showError);
+    watchProject(opened.changes, showNewMap).catch(showError);
     setReady(true);
     return close;
   }, [opened]);
@@ -65,7 +74,8 @@ function OpenWorkspace({ project }: { project: Project }) {
   return (
     <div className="workspace">
       <TopBar title={project.name}>
-        <SaveStatus />
+        {canEdit() ? <SaveStatus /> : <ReadOnlyBadge />}
+        <TeamButtons />
         <IconButton
           icon={Keyboard}
           label="Keys"
@@ -87,13 +97,14 @@ function OpenWorkspace({ project }: { project: Project }) {
             </div>
             <LayerList layers={layers} />
           </div>
-          <PreviewCard />
+          {canEdit() && <PreviewCard />}
           <JobTray />
         </MapView>
         <LinkedMap />
         <Inspector />
       </main>
       <KeyHelp />
+      <ConflictDialog />
       {goingTo && <GoTo />}
     </div>
   );

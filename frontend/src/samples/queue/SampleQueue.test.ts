@@ -191,7 +191,57 @@ test("an edit never overwrites someone else's, and the rest of its batch is save
   await wait();
   expect(server.values()).toEqual([point(5), point(3)]);
   expect(queue.samples.get("1")).toEqual(point(5));
-  expect(problems).toEqual([expect.stringContaining("Someone else changed 1 sample")]);
+  expect([...queue.conflicts.values()]).toEqual([{ key: "1", mine: point(2), theirs: point(5) }]);
+});
+
+test.each([
+  ["mine", point(5, { name: "theirs" }), point(3), [point(3, { name: "theirs" })]],
+  ["theirs", point(5), point(3), [point(5)]],
+  ["mine", null, point(3), [point(3)]],
+  ["theirs", null, point(3), []],
+  ["mine", point(5), null, []],
+] as const)("keeping %s settles a conflict of several edits", async (keep, theirs, mine, kept) => {
+  server.write(1, point(1));
+  const { queue } = visit();
+  await wait();
+  const [update, deletion] = theirs
+    ? [[{ id: 1, revision: 1, ...theirs }], []]
+    : [[], [{ id: 1, revision: 1 }]];
+  await server.edit({ create: [], update, delete: deletion, restore: [] });
+  queue.edit([["1", point(1, { class_id: 2 })]]);
+  queue.edit([["1", mine]]);
+  await wait();
+  expect([server.values(), queue.unsavedCount]).toEqual([theirs ? [theirs] : [], 1]);
+  queue.resolve(["1"], keep);
+  await wait();
+  expect([server.values(), [...queue.samples.values()]]).toEqual([kept, kept]);
+  expect([queue.unsavedCount, stored.size, problems]).toEqual([0, 0, []]);
+});
+
+test("catching up fetches only what others did", async () => {
+  for (let id = 1; id <= 3; id++) server.write(id, point(id));
+  const { queue } = visit();
+  await wait();
+  queue.edit([["1", point(10)]]);
+  await wait();
+  const news = () => [...server.rows.values()].map((row) => ({ ...row, deleted: !row.value }));
+  expect(await queue.catchUp(news())).toBe(false);
+  server.write(2, null);
+  server.write(4, point(4));
+  expect(await queue.catchUp(news())).toBe(true);
+  expect([[...queue.samples.values()], server.listed]).toEqual([server.values(), 4]);
+});
+
+test("an undo does not overwrite what someone else has done since", async () => {
+  server.write(1, point(1));
+  const { queue } = visit();
+  await wait();
+  queue.edit([["1", point(2)]]);
+  await wait();
+  await queue.catchUp([{ ...server.write(1, point(5)), deleted: false }]);
+  queue.undo();
+  await wait();
+  expect([server.values(), queue.conflicts.get("1")?.mine]).toEqual([[point(5)], point(1)]);
 });
 
 test("a conflict fetches only the samples of its own batch", async () => {

@@ -1,7 +1,8 @@
 import { hasStatus, isTemporary, persistently } from "../../api/errors";
-import { plural } from "../../ui/format";
 import {
+  applied,
   type Change,
+  type Conflict,
   type EditAnswer,
   type EditRequest,
   invert,
@@ -20,10 +21,19 @@ export interface SampleServer {
   edit: (request: EditRequest) => Promise<EditAnswer>;
 }
 
+/** That a sample has reached this revision on the server. */
+export interface News {
+  id: number;
+  revision: number;
+  deleted: boolean;
+}
+
 interface Options {
   server: SampleServer;
   outbox: Outbox;
   signal: AbortSignal;
+  /** Why the user may not edit, if so. */
+  readOnly?: string;
   onSaved: () => void;
   onProblem: (error: unknown) => void;
 }
@@ -37,6 +47,8 @@ export class SampleQueue {
   readonly samples = new Map<string, SampleValue>();
   /** The server is not answering; the queue keeps trying. */
   offline = false;
+  /** Edits that wait for the user to `resolve` them. Meanwhile the server's version shows. */
+  readonly conflicts = new Map<string, Conflict>();
 
   private readonly saved = new Map<string, Saved>();
   private readonly keys = new Map<number, string>();
@@ -45,7 +57,13 @@ export class SampleQueue {
   private readonly pending: Batch[] = [];
   private readonly done: Change[][] = [];
   private readonly undone: Change[][] = [];
+  /** Samples that someone else has changed, so that an undo could overwrite their work. */
+  private readonly contested = new Set<string>();
+  /** What samples held before someone else deleted them. */
+  private readonly lastSeen = new Map<string, SampleValue>();
   private wantsList = false;
+  private news: News[] = [];
+  private received = 0;
   private working?: Promise<void>;
 
   constructor(private readonly options: Options) {
@@ -65,7 +83,7 @@ export class SampleQueue {
   }
 
   get unsavedCount(): number {
-    return this.pending.reduce((sum, batch) => sum + batch.changes.length, 0);
+    return this.pending.reduce((sum, batch) => sum + batch.changes.length, this.conflicts.size);
   }
 
   count(setId: number, classId: number): number {
@@ -75,6 +93,10 @@ export class SampleQueue {
   /** The server's id of a sample, once it has one. */
   idOf(key: string): number | undefined {
     return this.saved.get(key)?.id;
+  }
+
+  revisionOf(key: string): number | undefined {
+    return this.saved.get(key)?.revision;
   }
 
   keyOf(id: number): string {
@@ -93,6 +115,10 @@ export class SampleQueue {
       .map(([key, after]) => ({ key, before: this.samples.get(key) ?? null, after }))
       .filter(({ before, after }) => before !== after);
     if (!changes.length) return;
+    if (this.options.readOnly) {
+      this.options.onProblem(this.options.readOnly);
+      return;
+    }
     this.done.push(changes);
     this.undone.length = 0;
     this.enqueue(changes);
@@ -112,6 +138,29 @@ export class SampleQueue {
     return this.flush();
   }
 
+  /** Fetches those of these samples that are new to this page; true if there were any. */
+  async catchUp(news: News[]): Promise<boolean> {
+    const before = this.received;
+    this.news.push(...news);
+    if (news.length) await this.flush();
+    return this.received > before;
+  }
+
+  resolve(keys: string[], keep: "mine" | "theirs"): void {
+    const chosen = keys.flatMap((key) => this.conflicts.get(key) ?? []);
+    for (const key of keys) this.conflicts.delete(key);
+    if (keep === "mine") {
+      // The server restores a sample as it was, so the edit is a second step.
+      const revived = chosen.filter(({ key, mine }) => mine && !this.samples.has(key));
+      this.edit(revived.map(({ key, mine }) => [key, this.lastSeen.get(key) ?? mine]));
+      this.edit(chosen.map(({ key, mine }) => [key, mine]));
+    }
+    this.show([]);
+    // News of these samples was passed over while the user chose.
+    const ids = keys.flatMap((key) => this.idOf(key) ?? []);
+    void this.catchUp(ids.map((id) => ({ id, revision: Infinity, deleted: false })));
+  }
+
   /** Resolves when the server has every edit. */
   flush(): Promise<void> {
     this.working ??= Promise.resolve().then(() => this.work());
@@ -122,7 +171,15 @@ export class SampleQueue {
     const changes = from.pop()?.map(invert);
     if (!changes) return;
     to.push(changes);
-    this.enqueue(changes);
+    const uncontested = changes.flatMap((change) => {
+      if (!this.contested.has(change.key)) return change;
+      const theirs = this.samples.get(change.key) ?? null;
+      const verdict = reconcile(change, change.before, theirs);
+      const mine = applied(change, theirs);
+      if (verdict === "conflict") this.conflicts.set(change.key, { key: change.key, mine, theirs });
+      return verdict === "send" ? { key: change.key, before: theirs, after: mine } : [];
+    });
+    this.enqueue(uncontested);
   }
 
   private enqueue(changes: Change[]): void {
@@ -142,7 +199,11 @@ export class SampleQueue {
 
   private async work(): Promise<void> {
     try {
-      for (let [batch] = this.pending; batch || this.wantsList; [batch] = this.pending) {
+      for (
+        let [batch] = this.pending;
+        batch || this.wantsList || this.news.length;
+        [batch] = this.pending
+      ) {
         await (batch ? this.send(batch) : this.list());
       }
     } catch (error) {
@@ -198,22 +259,29 @@ export class SampleQueue {
   private async rebase(batch: Batch): Promise<boolean> {
     const touched = batch.changes.map((change) => change.key);
     const current = await this.fetch(touched.flatMap((key) => this.idOf(key) ?? []));
+    const intended = this.unsaved();
     let moved = false;
-    let conflicts = 0;
     batch.changes = batch.changes.filter((change) => {
-      const base = this.saved.get(change.key);
-      const now = current.get(change.key);
+      const { key, before, after } = change;
+      const [base, now] = [this.saved.get(key), current.get(key)];
       if (!base || (now ? now.revision === base.revision : !base.value)) return true;
       moved = true;
-      this.remember(change.key, now ?? { ...base, value: null });
-      const verdict = reconcile(change, base.value, now?.value ?? null);
-      if (verdict === "conflict") conflicts += 1;
-      return verdict === "send";
+      this.receive(key, now);
+      const [theirs, last] = [now?.value ?? null, intended.get(key) ?? null];
+      const verdict = reconcile(change, base.value, theirs);
+      // Edits that wait behind this one were made against the same old version.
+      const later = { key, before: after, after: last };
+      const expected = verdict === "done" ? after : base.value;
+      const laterClashes = last !== after && reconcile(later, expected, theirs) === "conflict";
+      if (verdict !== "conflict" && !laterClashes) return verdict === "send";
+      this.conflicts.set(key, { key, theirs, mine: applied({ key, before, after: last }, theirs) });
+      return false;
     });
-    if (conflicts) {
-      this.options.onProblem(
-        `Someone else changed ${plural(conflicts, "sample")} before your edit was saved. Their version is kept.`,
-      );
+    for (const waiting of this.pending) {
+      const rest = waiting.changes.filter(({ key }) => !this.conflicts.has(key));
+      if (waiting === batch || rest.length === waiting.changes.length) continue;
+      waiting.changes = rest;
+      this.options.outbox.keep(waiting, this.saved);
     }
     this.settle(touched);
     return moved;
@@ -224,19 +292,36 @@ export class SampleQueue {
     return new Map(samples.map((sample) => [this.keyOf(sample.id), sample]));
   }
 
+  /** Fetches every sample if that is wanted, and otherwise those of the news. */
   private async list(): Promise<void> {
+    const whole = this.wantsList;
+    // Looked at only now, when the answers to this page's own edits are in.
+    const ids = this.news.splice(0).flatMap(({ id, revision, deleted }) => {
+      const known = this.saved.get(this.keyOf(id));
+      return (deleted ? known?.value : !known?.value || known.revision < revision) ? id : [];
+    });
     this.wantsList = false;
-    const current = await this.fetch();
+    if (!whole && !ids.length) return;
+    const current = await this.fetch(whole ? undefined : ids);
+    const asked = whole ? this.saved.keys() : ids.map((id) => this.keyOf(id));
     const unsaved = this.unsaved();
-    const changed = [...new Set([...this.saved.keys(), ...current.keys()])].filter((key) => {
+    const changed = [...new Set([...asked, ...current.keys()])].filter((key) => {
       const [known, now] = [this.saved.get(key), current.get(key)];
       // An edited sample keeps its base, so that a conflict is noticed when the edit is sent.
-      return !unsaved.has(key) && (now ? now.revision !== known?.revision : known?.value);
+      const held = unsaved.has(key) || this.conflicts.has(key);
+      return !held && (now ? now.revision !== known?.revision : known?.value);
     });
-    for (const key of changed) {
-      this.remember(key, current.get(key) ?? { ...(this.saved.get(key) as Saved), value: null });
-    }
+    for (const key of changed) this.receive(key, current.get(key));
     this.show(changed);
+  }
+
+  /** Takes the server's version of a sample; none if it is deleted. */
+  private receive(key: string, now: Saved | undefined): void {
+    const known = this.saved.get(key) as Saved;
+    if (known) this.contested.add(key);
+    if (!now && known.value) this.lastSeen.set(key, known.value);
+    this.remember(key, now ?? { ...known, value: null });
+    this.received += 1;
   }
 
   private remember(key: string, sample: Saved): void {

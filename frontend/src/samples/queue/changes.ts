@@ -22,6 +22,13 @@ export interface Change {
   after: SampleValue | null;
 }
 
+/** Two people changed the same thing. `theirs` is what the server holds; null is deleted. */
+export interface Conflict {
+  key: string;
+  mine: SampleValue | null;
+  theirs: SampleValue | null;
+}
+
 export interface EditRequest {
   create: (SampleValue & { client_key: string })[];
   update: (Partial<SampleValue> & { id: number; revision: number })[];
@@ -43,6 +50,16 @@ export function differences(a: SampleValue, b: SampleValue): Field[] {
   return FIELDS.filter(
     (field) => a[field] !== b[field] && JSON.stringify(a[field]) !== JSON.stringify(b[field]),
   );
+}
+
+/** `current` with only what the change alters. */
+export function applied(
+  { before, after }: Change,
+  current: SampleValue | null,
+): SampleValue | null {
+  if (!before || !after || !current) return after;
+  const altered = differences(before, after).map((field) => [field, after[field]]);
+  return { ...current, ...Object.fromEntries(altered) };
 }
 
 export function invert({ key, before, after }: Change): Change {

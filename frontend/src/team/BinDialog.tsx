@@ -1,0 +1,86 @@
+import { Button, Group, Loader, Modal, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { api, call } from "../api/client";
+import type { Schemas } from "../api/types";
+import { sampleQueue } from "../samples/store";
+import { Empty } from "../ui/Empty";
+import { moment, sentence } from "../ui/format";
+import { ErrorNote } from "../ui/Notes";
+import { Hint } from "../ui/Section";
+import { inProject, refresh, useProjectQuery } from "../workspace/project";
+import { canEdit } from "./rights";
+
+const ROUTE = "/api/v1/projects/{project_id}/bin";
+const SHOWN = 300;
+
+export function BinDialog({ onClose }: { onClose: () => void }) {
+  const bin = useProjectQuery(["bin"], {
+    async queryFn() {
+      await sampleQueue().flush();
+      return (await call(api.GET(ROUTE, inProject()))).items;
+    },
+    gcTime: 0,
+  });
+  const restore = useMutation({
+    mutationFn: ({ kind, id }: Schemas["BinItem"]) =>
+      call(api.POST(`${ROUTE}/{kind}/{item_id}/restore`, inProject({ kind, item_id: id }))),
+    onSettled: () => refresh("bin", "scenes", "results"),
+  });
+  return (
+    <Modal opened onClose={onClose} title="Bin" size="lg">
+      <Stack gap="sm">
+        <Hint>
+          Deleted samples, scenes and results wait here until an administrator empties it.
+        </Hint>
+        <ErrorNote error={bin.error} />
+        {bin.isPending && <Loader size="sm" mx="auto" />}
+        {bin.data?.length === 0 && <Empty icon={Trash2}>The bin is empty.</Empty>}
+        {bin.data?.slice(0, SHOWN).map((item) => (
+          <BinRow
+            key={`${item.kind}/${item.id}`}
+            name={item.name}
+            details={`${sentence(item.kind)} · deleted ${moment(item.deleted_at)}${item.deleted_by ? ` by ${item.deleted_by}` : ""}`}
+            busy={restore.isPending && restore.variables === item}
+            onRestore={canEdit() ? () => restore.mutate(item) : undefined}
+          />
+        ))}
+        {Number(bin.data?.length) > SHOWN && (
+          <Hint>These are the newest {SHOWN}. The Python client lists them all.</Hint>
+        )}
+      </Stack>
+    </Modal>
+  );
+}
+
+interface RowProps {
+  name: string;
+  details: string;
+  busy: boolean;
+  onRestore?: () => void;
+}
+
+export function BinRow({ name, details, busy, onRestore }: RowProps) {
+  return (
+    <Group justify="space-between" wrap="nowrap">
+      <Stack gap={0} miw={0}>
+        <Text size="sm" fw={500} truncate>
+          {name}
+        </Text>
+        <Hint>{details}</Hint>
+      </Stack>
+      {onRestore && (
+        <Button
+          size="xs"
+          variant="default"
+          flex="none"
+          aria-label={`Restore ${name}`}
+          loading={busy}
+          onClick={onRestore}
+        >
+          Restore
+        </Button>
+      )}
+    </Group>
+  );
+}
