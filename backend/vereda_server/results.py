@@ -14,6 +14,7 @@ from vereda_server import models
 from vereda_server.access import Access
 from vereda_server.fields import Outgoing
 from vereda_server.layers.catalogue import result_layer
+from vereda_server.reference.estimates import labels_changed
 
 _TABLES = {op.output_type(): None for op in operations().values() if op.output_kind() == "table"}
 AnyTable: Any = Annotated[Union[*_TABLES], Field(discriminator="type")]
@@ -55,7 +56,7 @@ def show_results(access: Access, rows: Sequence[models.Result]) -> list[Result]:
             for source in sources
         )
         derived = {
-            "stale": missed or not used <= current,
+            "stale": missed or not used <= current or labels_changed(access, sources),
             "layer": result_layer(row),
             "recipe": row.plan["recipe"],
             "scene_ids": sorted({source["scene_id"] for source in sources if "scene_id" in source}),
