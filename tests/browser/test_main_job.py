@@ -33,7 +33,7 @@ def test_draw_classify_and_read_the_matrix(page, server, landscape_files):
     workspace = Workspace(page)
     workspace.sign_in(server)
     workspace.button("New project").click()
-    page.get_by_label("Name").fill("Frontier")
+    page.get_by_role("textbox", name="Name").fill("Frontier")
     workspace.button("Create project").click()
 
     workspace.upload("Add a scene", landscape_files.image)

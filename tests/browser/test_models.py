@@ -27,7 +27,7 @@ def test_a_tree_is_read_cleaned_up_saved_and_applied(project, open_workspace, la
 
     workspace.button("Add a model").click()
     page.get_by_role("menuitem", name="Save the shown map's model").click()
-    page.get_by_role("dialog").get_by_label("Name").fill("Dry season")
+    page.get_by_role("dialog").get_by_role("textbox", name="Name").fill("Dry season")
     workspace.button("Save").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Export").click()

@@ -16,6 +16,7 @@ _SMOOTH_ROWS = 12_000  # the three smooth members gain little from more
 _CENTRES = 512
 _GAUSSIAN_BANDS, _TAILS, _POOLED_ROWS = 6, 5, 10
 _CHUNK = 2048
+_PLOT_PIXELS = 256  # a larger polygon counts as several plots
 
 
 def _softmax(logits: Array) -> Array:
@@ -87,13 +88,13 @@ def fit_gaussians(rows: Array, labels: Array, weights: Array) -> Arrays:
 class Members:
     """The four fitted classifiers, and the shares in which they are mixed."""
 
-    def __init__(self, arrays: Arrays, mix: Array) -> None:
+    def __init__(self, arrays: Arrays, weights: list[float]) -> None:
         from vereda.classify.trees import Ensemble
 
         def read(name: str, *shape: int | None) -> Array:
             return checked(arrays, name, np.float32, *shape)
 
-        self._trees, self._mix = Ensemble(arrays), mix
+        self._trees = Ensemble(arrays)
         bands, classes = len(read("centre", None)), arrays["shares"].shape[1]
         few, centres = min(bands, _GAUSSIAN_BANDS), len(read("centres", None, None))
         shapes = {
@@ -106,8 +107,16 @@ class Members:
             "means": (classes, few),
             "whitening": (classes, few, few),
             "bias": (classes,),
+            "plots_per_class": (1,),
         }
         self._parts = {name: read(name, *shape) for name, shape in shapes.items()}
+        self._mix = self.mix(weights)
+
+    def mix(self, weights: list[float]) -> Array:
+        """Shares that add up to 1. Few plots cannot show a class's shape, so the Gaussian's,
+        which assumes one, starts large and fades as plots are added."""
+        says = np.multiply(weights, [1, 1, 1, 2 / (1 + self._parts["plots_per_class"][0])])
+        return np.asarray(says / says.sum(), np.float32)
 
     def each(self, features: Array) -> Array:
         """(member, class, pixel): the scores of the trees, kernel, linear and Gaussian models."""
@@ -149,22 +158,23 @@ class Blend(Classifier):
     trees_weight: float = Field(default=0.4, ge=0, le=100, description="The extra trees' say.")
     kernel_weight: float = Field(default=0.3, ge=0, le=100, description="Kernel regression's say.")
     linear_weight: float = Field(default=0.15, ge=0, le=100, description="The logistic model's.")
-    gaussian_weight: float = Field(default=0.15, ge=0, le=100, description="The Gaussian model's.")
+    gaussian_weight: float = Field(
+        default=1,
+        ge=0,
+        le=100,
+        description="The Gaussian model's with one sample a class. With n, it has 2/(n+1) of this.",
+    )
     trees: int = Field(default=100, ge=1, le=2000, description="More are steadier, and slower.")
 
     @model_validator(mode="after")
     def _has_a_member(self) -> Self:
-        if not any(self._weights):
+        if not any(self.weights):
             raise ValueError("give at least one model a weight above 0")
         return self
 
     @property
-    def _weights(self) -> list[float]:
+    def weights(self) -> list[float]:
         return [self.trees_weight, self.kernel_weight, self.linear_weight, self.gaussian_weight]
-
-    @property
-    def mix(self) -> Array:
-        return np.asarray(np.divide(self._weights, sum(self._weights)), np.float32)
 
     def candidates(self) -> list[dict[str, Any]]:
         return [{"trees_weight": weight} for weight in (0.4, 0.1, 2, 100)]
@@ -176,12 +186,14 @@ class Blend(Classifier):
         scaling, weights = standard_scaling(few.features), few.row_weights
         rows = _standard(few.features, scaling)
         targets = np.eye(len(few.class_names), dtype=np.float32)[:, few.labels]
+        plots = np.ceil(np.unique_counts(training.groups).counts / _PLOT_PIXELS).sum()
         smooth = (
             fit_kernel(rows, targets, weights, self.seed)
             | fit_linear(rows, targets, weights, len(np.unique(few.groups)))
             | fit_gaussians(rows, few.labels, weights)
+            | {"plots_per_class": np.array([plots / len(few.class_names)])}
         )
         return trees | scaling | {name: part.astype(np.float32) for name, part in smooth.items()}
 
     def predictor(self, arrays: Arrays) -> Predictor:
-        return Members(arrays, self.mix)
+        return Members(arrays, self.weights)

@@ -15,7 +15,7 @@ FEATURES = {
 CLASSIFIERS = {
     "Even blend": {},
     "Extra trees": {"kernel_weight": 0.0, "linear_weight": 0.0, "gaussian_weight": 0.0},
-    "Smooth blend": {"trees_weight": 0.1, "linear_weight": 0.3, "gaussian_weight": 0.3},
+    "Smooth blend": {"trees_weight": 0.1, "linear_weight": 0.3},
 }
 SMOOTHINGS = {
     "Within edges": SmoothWithinEdges(sigma=3.5, edge_strength=0.3),

@@ -144,11 +144,11 @@ class Trial:
         for levels, bands in self._bands.items():
             table = self._features[: len(bands)]
             rows = replace(pixels, features=table.take(self._learner_columns[free], axis=1))
-            members = Members(blend.train(context, rows, self.legend, bands).arrays, blend.mix)
+            members = Members(blend.train(context, rows, self.legend, bands).arrays, blend.weights)
             scores = merge @ members.each(table.take(needed, axis=1))
             for number, candidate in enumerate(CANDIDATES):
                 if candidate.levels == levels:
-                    mixed = np.tensordot(candidate.blend.mix, scores, 1)
+                    mixed = np.tensordot(members.mix(candidate.blend.weights), scores, 1)
                     found[number] = codes[(smoothers[candidate.smoothing] @ mixed.T).argmax(axis=1)]
         if outer:
             plain = RandomForest(seed=seed)
