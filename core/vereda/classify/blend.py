@@ -85,6 +85,15 @@ def fit_gaussians(rows: Array, labels: Array, weights: Array) -> Arrays:
     return {"means": means, "whitening": np.linalg.inv(factors), "bias": bias}
 
 
+def gaussian_trust(training: Training) -> float:
+    """From 0 to 1. Few plots cannot show a class's shape, so it pays to assume one, as long as
+    there are pixels enough to measure its spread."""
+    classes = len(training.class_names)
+    plots = np.ceil(np.unique_counts(training.groups).counts / _PLOT_PIXELS).sum()
+    spare = len(training.labels) - classes + 0.1
+    return float(2 / (1 + plots / classes) * spare / (spare + _GAUSSIAN_BANDS))
+
+
 class Members:
     """The four fitted classifiers, and the shares in which they are mixed."""
 
@@ -107,15 +116,13 @@ class Members:
             "means": (classes, few),
             "whitening": (classes, few, few),
             "bias": (classes,),
-            "plots_per_class": (1,),
+            "trust": (1,),
         }
         self._parts = {name: read(name, *shape) for name, shape in shapes.items()}
         self._mix = self.mix(weights)
 
     def mix(self, weights: list[float]) -> Array:
-        """Shares that add up to 1. Few plots cannot show a class's shape, so the Gaussian's,
-        which assumes one, starts large and fades as plots are added."""
-        says = np.multiply(weights, [1, 1, 1, 2 / (1 + self._parts["plots_per_class"][0])])
+        says = np.multiply(weights, [1, 1, 1, self._parts["trust"][0]])
         return np.asarray(says / says.sum(), np.float32)
 
     def each(self, features: Array) -> Array:
@@ -162,7 +169,7 @@ class Blend(Classifier):
         default=1,
         ge=0,
         le=100,
-        description="The Gaussian model's with one sample a class. With n, it has 2/(n+1) of this.",
+        description="The Gaussian model's with one polygon a class. With n, it has 2/(n+1) of it.",
     )
     trees: int = Field(default=100, ge=1, le=2000, description="More are steadier, and slower.")
 
@@ -186,12 +193,11 @@ class Blend(Classifier):
         scaling, weights = standard_scaling(few.features), few.row_weights
         rows = _standard(few.features, scaling)
         targets = np.eye(len(few.class_names), dtype=np.float32)[:, few.labels]
-        plots = np.ceil(np.unique_counts(training.groups).counts / _PLOT_PIXELS).sum()
         smooth = (
             fit_kernel(rows, targets, weights, self.seed)
             | fit_linear(rows, targets, weights, len(np.unique(few.groups)))
             | fit_gaussians(rows, few.labels, weights)
-            | {"plots_per_class": np.array([plots / len(few.class_names)])}
+            | {"trust": np.array([gaussian_trust(training)])}
         )
         return trees | scaling | {name: part.astype(np.float32) for name, part in smooth.items()}
 

@@ -75,17 +75,34 @@ class SmoothWithinEdges(Operation):
     edge_strength: float = Field(
         default=0.3, ge=0, le=100, description="Higher stops at fainter edges. 0 stops at none."
     )
+    detail: float = Field(
+        default=0.5,
+        ge=0,
+        lt=1,
+        description="The share of a second, light smoothing, which keeps small patches.",
+    )
+
+    @property
+    def passes(self) -> list[tuple[float, float, float]]:
+        """The share, sigma and edge strength of each smoothing."""
+        main = (1 - self.detail, self.sigma, self.edge_strength)
+        return [main, (self.detail, min(self.sigma, 1.5), 1)] if self.detail else [main]
 
     def run(self, context: Context, image: Image, model: Model, guide: Image | None) -> ClassMap:
         legend, guide = model.info.legend.of_map(), chosen_bands(guide or image, ())
         info = replace(image.info.class_map(legend), training_digest=model.info.training_digest)
-        codes, (offsets, weights) = np.array(legend.codes, info.dtype), gaussian_taps(self.sigma)
+        codes = np.array(legend.codes, info.dtype)
+        passes = [(share, gaussian_taps(sigma), edge) for share, sigma, edge in self.passes]
 
         def apply(scores: Block, edges: Block) -> Array:
             valid, looks = scores.valid & edges.valid, edges.filled(0)
-            mean = guided_mean(scores.filled(0), valid, offsets, weights, looks, self.edge_strength)
-            return np.asarray(codes.take(mean.argmax(axis=0)))
+            known = scores.filled(0)
+            means = (
+                share * guided_mean(known, valid, *taps, looks, edge)
+                for share, taps, edge in passes
+            )
+            return np.asarray(codes.take(np.argmax(sum(means), axis=0)))
 
         edges = warp(guide_of(guide, Components.of(guide, context)), image.grid, "bilinear")
         scores = _InPieces(probabilities(image, model))
-        return local(apply, scores, edges, info=info, halo=int(offsets.max()))
+        return local(apply, scores, edges, info=info, halo=math.ceil(2 * self.sigma))

@@ -102,7 +102,8 @@ def test_two_samples_a_class_are_enough_to_search(halves):
 
 
 def test_an_area_limits_the_map(halves):
-    image, samples = halves
+    image, _ = halves
+    samples = samples_of(image.grid, (1, shapely.box(4, 4, 7, 7)), (2, shapely.box(29, 29, 32, 32)))
     box = np.array([on_ground(shapely.box(10, 0, 30, 8), image.grid)])
     inputs = {"scene": image, "samples": samples, "area": Shapes(geometries=box, crs=samples.crs)}
     recipe, _ = settle(classification_recipe(STAND_IN, within_area=True), inputs, {}, Context())

@@ -19,9 +19,9 @@ CLASSIFIERS = {
 }
 SMOOTHINGS = {
     "Within edges": SmoothWithinEdges(sigma=3.5, edge_strength=0.3),
-    "Light": SmoothWithinEdges(sigma=1.5, edge_strength=1),
-    "Wide": SmoothWithinEdges(sigma=6, edge_strength=0.1),
-    "Across edges": SmoothWithinEdges(sigma=3.5, edge_strength=0.01),
+    "Light": SmoothWithinEdges(sigma=1.5, edge_strength=1, detail=0),
+    "Wide": SmoothWithinEdges(sigma=6, edge_strength=0.1, detail=0),
+    "Across edges": SmoothWithinEdges(sigma=3.5, edge_strength=0.01, detail=0),
 }
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -77,12 +78,14 @@ class Trial:
         fitted, grid = Components.of(image, context.stage(0, 0.1)), image.grid
         self._bands = {levels: multiscale(image, fitted, levels).bands for levels in FEATURES}
         centres = positions_of(judges.pixels, grid)
-        taps = {name: sparse_taps(smoothing.sigma) for name, smoothing in SMOOTHINGS.items()}
+        taps = {
+            sigma: sparse_taps(sigma) for one in SMOOTHINGS.values() for _, sigma, _ in one.passes
+        }
         around = {}
-        for name, (offsets, _) in taps.items():
+        for sigma, (offsets, _) in taps.items():
             spots = centres[:, None] + offsets
             inside = ((spots >= 0) & (spots < (grid.height, grid.width))).all(axis=-1)
-            around[name] = spots[inside] @ [grid.width, 1], *np.nonzero(inside)
+            around[sigma] = spots[inside] @ [grid.width, 1], *np.nonzero(inside)
         places = np.unique(np.r_[learners.pixels.places, *(part[0] for part in around.values())])
 
         features = multiscale(image, fitted, max(FEATURES))
@@ -91,13 +94,21 @@ class Trial:
         valid = np.isfinite(self._features[0])
         self._learner_columns = np.searchsorted(places, learners.pixels.places)
         own = np.searchsorted(places, judges.pixels.places)
-        self._smoothers = {}
-        for name, (neighbours, judge, tap) in around.items():
+
+        def smoother(sigma: float, edge_strength: float) -> Any:
+            """(judge, place): each row adds up to 1."""
+            neighbours, judge, tap = around[sigma]
             column = np.searchsorted(places, neighbours)
             judge, tap, column = (part[valid[column]] for part in (judge, tap, column))
             unlike = ((guide[:, column] - guide[:, own[judge]]) ** 2).sum(axis=0)
-            weights = taps[name][1][tap] * likeness(unlike, SMOOTHINGS[name].edge_strength)
-            self._smoothers[name] = csr_array((weights, (judge, column)), (len(own), len(places)))
+            weights = taps[sigma][1][tap] * likeness(unlike, edge_strength)
+            weights /= np.bincount(judge, weights)[judge]
+            return csr_array((weights, (judge, column)), (len(own), len(places)))
+
+        self._smoothers: dict[str, Any] = {
+            name: sum(share * smoother(sigma, edge) for share, sigma, edge in one.passes)
+            for name, one in SMOOTHINGS.items()
+        }
 
     def run(self, context: Context, buffer: Buffer, seed: int) -> Predictions:
         """One fit without folds j and k serves as j's inner model for k, and k's for j."""
