@@ -12,7 +12,7 @@ from vereda.engine.legend import name_key
 from vereda.engine.recipe import Recipe, Step
 from vereda.errors import UnsuitableInput
 from vereda.formats.reference_files import save_design
-from vereda.workflows.classification import _recodes
+from vereda.workflows.classification import recodes_of
 from vereda_server.access import Access
 from vereda_server.models import Result
 from vereda_server.models.reference import Reference
@@ -79,8 +79,8 @@ def _renames(access: Access, reference: Reference, assessed: Result) -> dict[str
     for class_id, then in sampled.class_names.items():
         if (entry := legend.find(then)) and name_key(then) not in shown:
             names[entry.code] = plan.class_names.get(class_id, then)
-    earlier = _recodes(sampled.recipe, sampled.recipe.outputs[0])
-    for params in _recodes(plan.recipe, assessed.step):
+    earlier = recodes_of(sampled.recipe, sampled.recipe.outputs[0])
+    for params in recodes_of(plan.recipe, assessed.step):
         if params in earlier and all(name_key(name) in shown for name in names.values()):
             continue  # the points were labelled in the recoded classes
         current = Legend.of(legend[c].model_copy(update={"name": n}) for c, n in names.items())

@@ -66,7 +66,7 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
     step_id = f"{map_step[:60]}.accuracy"
     recodes: list[Step] = []
     if reference is not None:
-        for n, recode in enumerate(_recodes(made, map_step)):
+        for n, recode in enumerate(recodes_of(made, map_step)):
             given, reference = {"samples": reference}, f"{map_step[:60]}.reference{n}"
             recodes.append(Step(id=reference, op="recode_samples", inputs={**given}, params=recode))
         links = (link for step in trainings for link in step.links())
@@ -92,12 +92,12 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
     return Recipe(steps=(*made.steps, *recodes, step), outputs=(step_id,))
 
 
-def _recodes(recipe: Recipe, map_step: str) -> list[dict[str, Any]]:
+def recodes_of(recipe: Recipe, map_step: str) -> list[dict[str, Any]]:
     """The parameters of each recoding that the map has been through, earliest first."""
     step = recipe.by_id.get(map_step)
     if step is None or not (earlier := step.sources("map") or step.sources("maps")):
         return []
-    return _recodes(recipe, earlier[0]) + ([step.params] if step.op == "recode" else [])
+    return recodes_of(recipe, earlier[0]) + ([step.params] if step.op == "recode" else [])
 
 
 def _maps_its_training_image(recipe: Recipe, map_step: str, training: Step) -> bool:
