@@ -71,11 +71,11 @@ class ObjectAttributes(Operation):
     attributes: tuple[Attribute, ...] = Field(
         default=("mean", "std", "brightness", "max_diff", "area", "shape_index"),
         min_length=1,
-        description="mean, std, max_pixel_diff and ratio give a band for each of the image's. "
+        description="The mean, std, max pixel diff and ratio are given for each band. "
         "Area is in square metres, and the shape index is 1 for a square.",
     )
     detail_bands: tuple[BandRef, ...] = Field(
-        default=(), description="The bands that get std, max_pixel_diff and ratio. None means all."
+        default=(), description="Limits the std, max pixel diff and ratio to these bands."
     )
 
     def run(
@@ -102,7 +102,9 @@ class ObjectAttributes(Operation):
         names: list[str] = []
         for name in wanted:
             names += (
-                [f"{bands[n].name} {name}" for n in by_band[name]] if name in by_band else [name]
+                [f"{bands[n].name[:280]} {name}" for n in by_band[name]]
+                if name in by_band
+                else [name]
             )
         for number, layer in enumerate(others, 1):
             own = [f"{band.name[:280]} mean" for band in layer.bands]

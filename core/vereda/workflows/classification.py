@@ -82,8 +82,10 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
         step = Step(id=step_id, op="cross_validate_objects", inputs=inputs, params=params)
     elif len(trainings) == 1 and _maps_its_training_image(made, map_step, trainings[0]):
         inputs = trainings[0].inputs | {"model": trainings[0].id}
-        buffer = {"buffer_px": widest_window(made.steps)}
-        step = Step(id=step_id, op="cross_validate", inputs=inputs, params=buffer)
+        op, params = "cross_validate", {"buffer_px": widest_window(made.steps)}
+        if (last := made.by_id[map_step]).op == Echo.name:
+            op, params = "cross_validate_echo", params | {"echo": last.params}
+        step = Step(id=step_id, op=op, inputs=inputs, params=params)
     else:
         raise InvalidRecipe(
             "Only a map that comes straight from one classifier, on the image that trained it, can "
@@ -102,7 +104,7 @@ def recodes_of(recipe: Recipe, map_step: str) -> list[dict[str, Any]]:
 
 def _maps_its_training_image(recipe: Recipe, map_step: str, training: Step) -> bool:
     step = recipe.by_id[map_step]
-    if step.op != "classify" or training.sources("other_images"):
+    if step.op not in ("classify", Echo.name) or training.sources("other_images"):
         return False
     mapped = step.sources("image")
     if (before := recipe.by_id.get(mapped[0])) and before.op == "clip":

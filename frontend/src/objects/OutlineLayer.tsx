@@ -1,3 +1,4 @@
+import "./objects.css";
 import { useEffect, useState } from "react";
 import { useTileJson, useTiles } from "../map/tiles";
 import { useMapState } from "../map/view";

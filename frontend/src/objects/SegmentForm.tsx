@@ -4,6 +4,7 @@ import { useEffect } from "react";
 import { inlineError } from "../api/cache";
 import { useOperations } from "../api/operations";
 import type { Operation } from "../api/types";
+import { scrollIntoView } from "../derived/ResultView";
 import { recipeRun, type Source } from "../derived/recipe";
 import { keep } from "../derived/run";
 import type { Schema } from "../forms/fields";
@@ -81,7 +82,7 @@ export function SegmentForm({ image, operation }: { image: Source; operation: Op
       />
     );
   return (
-    <Stack gap={10}>
+    <Stack gap={10} ref={suited && scrollIntoView}>
       <Select
         aria-label="Segmentation method"
         data={Object.entries(METHODS).map(([value, { label }]) => ({ value, label }))}

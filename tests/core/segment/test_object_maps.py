@@ -1,18 +1,23 @@
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 import shapely
 
-from tests.support.rasters import image_of, on_ground
+from tests.support.rasters import image_of, map_of, on_ground
 from vereda.classify.apply import classify
 from vereda.engine import Context, Samples
 from vereda.engine.evaluation import Evaluation
+from vereda.engine.recipe import Recipe, Step
 from vereda.engine.sampling import Sampler
 from vereda.errors import InvalidRecipe
 from vereda.segment.classification import ObjectSamples
+from vereda.segment.export import write_objects
 from vereda.segment.objects import SegmentMeans
 from vereda.segment.segmentation import Segment
 from vereda.simulate import simulate
-from vereda.workflows.classification import assessment_recipe
+from vereda.workflows.classification import assessment_recipe, classification_recipe
 from vereda.workflows.feature_sets import Feature, FeatureSet
 from vereda.workflows.objects import object_recipe
 
@@ -113,3 +118,41 @@ def test_the_table_has_one_row_for_each_object_and_the_means_of_other_layers(ran
 def test_only_classifiers_are_taken(method):
     with pytest.raises(InvalidRecipe, match="one classifier"):
         object_recipe("means", method)
+
+
+def test_attributes_that_are_classified_as_pixels_do_not_leak_either(random_labels):
+    described = {"image": "scene", "segments": "segments"}
+    steps = [
+        Step(id="table", op="object_attributes", inputs=described),
+        Step(id="model", op="tree", inputs={"image": "table", "samples": "samples"}),
+        Step(id="map", op="classify", inputs={"image": "table", "model": "model"}),
+    ]
+    assert assessed(Recipe(steps=steps, outputs=["map"]), random_labels).overall_accuracy < 0.65
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_an_area_limits_the_map_and_not_its_validation(way, inputs):
+    area = boxes(inputs["scene"].grid, [((10, 20, 60, 50), "area")])
+    recipe = object_recipe(way, "knn", within_area=True)
+    made = Evaluation(recipe, inputs | {"area": area}).value("map")
+    assert made.read().valid.sum() == 50 * 30
+    whole = assessed(object_recipe(way, "knn"), inputs)
+    assert assessed(recipe, inputs | {"area": area}) == whole
+
+
+def test_echo_is_cross_validated_as_echo(inputs):
+    given = {name: inputs[name] for name in ("scene", "samples")}
+    singly = assessed(classification_recipe("mlc"), given)
+    assert assessed(classification_recipe("echo", {"alpha": 1}), given) == singly
+    assert assessed(classification_recipe("echo"), given).overall_accuracy > singly.overall_accuracy
+
+
+def test_exported_figures_are_those_of_each_polygon_s_pixels(tmp_path):
+    segments = image_of(np.uint32([[1, 1, 2], [1, 3, 3]]), nodata=0)
+    image, height = image_of([[1.0, 2, 5], [6, 7, 9]]), image_of([[0, 0, 4.0], [3, np.nan, np.nan]])
+    classes = map_of([[2, 2, 0], [1, 1, 1]])
+    write_objects(tmp_path / "a.gpkg", segments, image, [height], classes)
+    wanted = "segment,band_1_mean,band_1_max_pixel_diff,band_1_mean_layer_1,class_code,area_m2"
+    with closing(sqlite3.connect(tmp_path / "a.gpkg")) as file:
+        rows = sorted(file.execute(f"select {wanted} from objects"))
+    assert rows == [(1, 3, 5, 1, 2, 2700), (2, 5, 0, 4, None, 900), (3, 8, 2, None, 1, 1800)]
