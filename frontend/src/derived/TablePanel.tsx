@@ -2,6 +2,7 @@ import { Table, Text } from "@mantine/core";
 import { Table2 } from "lucide-react";
 import { api, call } from "../api/client";
 import type { Result } from "../api/types";
+import { SceneCurve } from "../ensemble/SceneCurve";
 import { QualityTable, ShownFusionQuality } from "../fusion/QualityTable";
 import { TimeSignatures } from "../series/TimeSignatures";
 import { Empty } from "../ui/Empty";
@@ -18,6 +19,7 @@ export function TablePanel() {
   const result = useShownResult();
   if (lastStep(result)?.op === "fuse") return <ShownFusionQuality />;
   if (result?.table?.type === "fusion_quality") return <QualityTable quality={result.table} />;
+  if (result?.table?.type === "scene_curve") return <SceneCurve table={result.table} />;
   if (result?.table?.type === "time_signatures")
     return <TimeSignatures result={result} table={result.table} />;
   if (!result?.table)
