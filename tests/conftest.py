@@ -1,3 +1,4 @@
+import os
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,7 @@ from vereda.formats.ogr import restrict_drivers
 from vereda.simulate import simulate
 
 restrict_drivers()  # the API tests run the server's code in this process
+os.environ["VEREDA_WORKER_NICENESS"] = "0"  # on a busy machine, a worker that yields never ends
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 

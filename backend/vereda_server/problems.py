@@ -45,6 +45,13 @@ def handle_errors(app: FastAPI) -> None:
     expected = VeredaError, HTTPException, RequestValidationError, ValidationError, OperationalError
     for kind in (*expected, AlreadyAccepted, Exception):
         app.add_exception_handler(kind, _respond)
+    app.add_exception_handler(OSError, _respond_if_disk_full)
+
+
+async def _respond_if_disk_full(request: Request, error: Exception) -> Response:
+    if not is_disk_full(error):
+        raise error  # to be logged, as whatever else is unexpected
+    return await _respond(request, error)
 
 
 async def _respond(request: Request, error: Exception) -> Response:
@@ -58,11 +65,18 @@ async def _respond(request: Request, error: Exception) -> Response:
             return problem(error.status_code, error.detail, headers=dict(error.headers or {}))
         case RequestValidationError() | ValidationError():
             return problem(422, explain(error.errors()))
+        case _ if is_disk_full(error):
+            return problem(507, DISK_FULL)
         case OperationalError():
             return problem(503, "The database is not answering. Try again in a moment.")
-        case OSError(errno=errno.ENOSPC):
-            return problem(507, DISK_FULL)
     return problem(500, "The server failed unexpectedly. Its log has the details.")
+
+
+def is_disk_full(error: Exception) -> bool:
+    if isinstance(error, OperationalError):
+        on_sqlite = getattr(error.orig, "sqlite_errorname", None) == "SQLITE_FULL"
+        return on_sqlite or getattr(error.orig, "sqlstate", None) == "53100"
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def problem(

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -44,7 +44,10 @@ def running(command, log, environment=None, **options):
 
 @contextmanager
 def postgis():
-    """Yields a function that makes an empty database and returns its URL."""
+    """Yields a function that makes an empty database and returns its URL.
+
+    Within `with function.outage():` the server is down.
+    """
     programs, port = Path(require("postgis")), free_port()
     # PostgreSQL refuses to run as root, and its user cannot enter pytest's folders.
     user = "postgres" if os.geteuid() == 0 else None
@@ -84,8 +87,24 @@ def postgis():
                 connection.execute(f"CREATE DATABASE {name}")
             return f"{root}/{name}"
 
-        with running(command, Path(folder, "log"), user=user, cwd=folder):
-            eventually(lambda: "ready to accept" in Path(folder, "log").read_text())
+        def start():
+            process = stack.enter_context(running(command, log, user=user, cwd=folder))
+            eventually(lambda: "ready to accept" in log.read_text())
+            return process
+
+        @contextmanager
+        def outage():
+            nonlocal process
+            process.send_signal(signal.SIGQUIT)  # no checkpoint, so it recovers as from a crash
+            process.wait()
+            try:
+                yield
+            finally:
+                process = start()
+
+        with ExitStack() as stack:
+            log = Path(folder, "log")
+            process, new_database.outage = start(), outage
             yield new_database
 
 

@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 import threading
+import warnings
 from typing import Annotated, Literal
 
 from typer import Option, Typer
@@ -46,10 +47,11 @@ def worker(
         take_turns(site, queue, name, stopping)
 
     if queue != "quick" and hasattr(os, "nice"):
-        os.nice(10)  # tiles, saves and previews come first
+        os.nice(site.settings.worker_niceness)  # tiles, saves and previews come first
     if queue != "review":
         threading.Thread(target=warm_up, daemon=True).start()
     os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickles, which are never sent
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     # Threads, because the kernels release the GIL and forking does not work everywhere.
     options = ["--pool=threads", f"--concurrency={concurrency}", f"--queues={queue}"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]

@@ -1,6 +1,5 @@
 """Run a job with the handler of its kind, and record how it ended."""
 
-import errno
 import logging
 import shutil
 import threading
@@ -9,14 +8,13 @@ from contextlib import suppress
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
-from vereda.errors import VeredaError
 from vereda_server.jobs.parts import gather
 from vereda_server.jobs.submit import ACTIVE
 from vereda_server.jobs.turns import next_in_turn
 from vereda_server.logs import about
 from vereda_server.models import Job
-from vereda_server.problems import DISK_FULL
 from vereda_server.site import Site
+from vereda_worker.reasons import reason_for
 from vereda_worker.registry import handlers
 from vereda_worker.run import Overstayed, Run, Superseded
 
@@ -65,7 +63,7 @@ def _handle(run: Run, job_id: int) -> None:
     except Overstayed:
         run.move_to_long_queue()
     except Exception as error:
-        run.fail(_reason(error, job_id))
+        run.fail(reason_for(error, job_id))
 
 
 def _clear_parts(run: Run, job_id: int) -> None:
@@ -74,15 +72,3 @@ def _clear_parts(run: Run, job_id: int) -> None:
             state = session.scalar(select(Job.state).filter_by(id=job_id))
         if state not in ACTIVE:
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _reason(error: Exception, job_id: int) -> str:
-    match error:
-        case VeredaError():
-            return str(error)
-        case MemoryError():
-            return "The worker ran out of memory. Try a smaller area or fewer bands."
-        case OSError(errno=errno.ENOSPC):
-            return DISK_FULL
-    logger.error("Job %s failed", job_id, exc_info=error)
-    return f"The job failed unexpectedly. The worker's log has the details, under job {job_id}."
