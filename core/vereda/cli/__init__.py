@@ -13,6 +13,7 @@ from vereda.cli import (
     design,
     image_files,
     recipes,
+    report,
     sample_files,
     templates,
 )
@@ -24,6 +25,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "design": design.design,
     "assess": assess.assess,
     "run": recipes.run,
+    "report": report.report,
     "template": templates.template,
     "templates": templates.templates,
     "image": image_files.image,
