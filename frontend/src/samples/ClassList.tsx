@@ -109,7 +109,7 @@ function ClassRow({
   );
 }
 
-function NewClass() {
+export function NewClass() {
   const [name, setName] = useInputState("");
   const add = useMutation({
     // One at a time, so that classes typed in quick succession get their codes in order.
