@@ -26,9 +26,10 @@ lint: .venv/dev frontend/node_modules/.package-lock.json
 	npm --prefix frontend run lint
 	npm --prefix frontend run typecheck
 
-## ARGS goes to `python -m benchmarks`.
-bench: .venv/bench
-	$(BIN)/python -m benchmarks $(ARGS)
+## The cases beside their peers, then every operation through Python, the command line and REST.
+bench: .venv/bench frontend/dist/index.html
+	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.operations
 
 ## Rewrite what comes from the declarations: the workspace's API types and the operation reference.
 generated: .venv/dev frontend/node_modules/.package-lock.json

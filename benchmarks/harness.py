@@ -6,6 +6,7 @@ import os
 import pkgutil
 import re
 import resource
+import secrets
 import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -33,7 +34,10 @@ def measure(name: str, peer: str | None, scene: Path, repeat: int) -> tuple[floa
         job = stack.enter_context(job) if isinstance(job, AbstractContextManager) else job
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak
         times: list[float] = []
+        prepared = set(Path(scratch).iterdir())
         while len(times) <= repeat:
+            for output in set(Path(scratch).glob("*.tif")) - prepared:
+                output.unlink()  # or the run would pay for freeing the last one's file
             began = time.perf_counter()
             own = job()
             times.append(own if isinstance(own, float) else time.perf_counter() - began)
@@ -46,13 +50,14 @@ def measure(name: str, peer: str | None, scene: Path, repeat: int) -> tuple[floa
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("cases", nargs="*", help="the start of the names to run (default: all)")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--repeat", type=int, default=3)
     parser.add_argument("--side", type=int, help="use this size for every case")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--scenes", type=Path, default=Path(gettempdir(), "vereda-benchmarks"))
     options = parser.parse_args()
     os.environ.update(_PEER_SETTINGS)
+    print(f"Seed {options.seed}.\n")
     print("| Case | Side | Vereda s | Peak MB | Fastest peer | Peer s | Ratio | Target |")
     print("|---|--:|--:|--:|---|--:|--:|--:|")
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
@@ -67,9 +72,8 @@ def main() -> None:
             rivals, missing = {}, ""
             for peer in [] if options.no_peers else case.peers:
                 try:
-                    rivals[peer] = pool.submit(measure, name, peer, scene, options.repeat).result()[
-                        0
-                    ]
+                    timing = pool.submit(measure, name, peer, scene, options.repeat)
+                    rivals[peer], _ = timing.result()
                 except (ImportError, FileNotFoundError, subprocess.CalledProcessError):
                     missing += f" ({peer} did not run)"
             row = f"| {name} | {side} | {seconds:.3g} | {peak:.0f} |"

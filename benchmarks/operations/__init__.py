@@ -1,0 +1,1 @@
+"""Time every registered operation through Python, the command line and REST."""
