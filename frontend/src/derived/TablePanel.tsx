@@ -5,6 +5,7 @@ import type { Result } from "../api/types";
 import { SceneCurve } from "../ensemble/SceneCurve";
 import { QualityTable, ShownFusionQuality } from "../fusion/QualityTable";
 import { TimeSignatures } from "../series/TimeSignatures";
+import { SameRun } from "../templates/SameRun";
 import { Empty } from "../ui/Empty";
 import { count } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
@@ -17,6 +18,15 @@ const MOST_ROWS = 500;
 
 export function TablePanel() {
   const result = useShownResult();
+  return (
+    <>
+      <Shown result={result} />
+      {result?.table && <SameRun result={result} />}
+    </>
+  );
+}
+
+function Shown({ result }: { result: Result | undefined }) {
   if (lastStep(result)?.op === "fuse") return <ShownFusionQuality />;
   if (result?.table?.type === "fusion_quality") return <QualityTable quality={result.table} />;
   if (result?.table?.type === "scene_curve") return <SceneCurve table={result.table} />;
