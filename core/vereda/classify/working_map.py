@@ -159,7 +159,7 @@ class FinishMap(Operation):
             raise UnsuitableInput(
                 "Give each class its own code, and only parents that are in the list."
             ) from error
-        known = known.including(names.values())
+        known = _with_grey_rest(known.including(names.values()), known)
         codes = known.map_codes([code_of(known, name) for name in names.values()])
         info = replace(
             before.class_map(known.only(codes)),
@@ -169,6 +169,12 @@ class FinishMap(Operation):
         table = np.full(MAX_CODE + 2, info.nodata, info.dtype)
         table[list(names)] = codes
         return local(lambda block: table.take(block.filled(0, np.uint16)), source, info=info)
+
+
+def _with_grey_rest(legend: Legend, given: Legend) -> Legend:
+    rest = None if given.find(UNCLASSIFIED) else legend.find(UNCLASSIFIED)
+    grey = {"colour": _EMPTY[1].colour}
+    return Legend.of(c.model_copy(update=grey) if c is rest else c for c in legend.classes)
 
 
 def _any_open(working: Raster, context: Context) -> Arrays:

@@ -3,10 +3,9 @@ import { useClassMap, useClassMaps } from "../classify/results";
 import { showNewMap } from "../classify/run";
 import { OperationPanel } from "../derived/OperationPanel";
 import type { RecipeRun } from "../derived/recipe";
-import { start } from "../derived/run";
 import { ofResult } from "../derived/sources";
-import { followJob } from "../jobs/jobs";
 import { hasModel, partsOf } from "../models/library";
+import { keepWithAreas } from "./keeping";
 import { RecodeForm } from "./RecodeForm";
 
 const ON_MAPS = ["majority", "minimum_mapping_unit", "recode", "vote"];
@@ -42,8 +41,6 @@ export function CleanUp() {
   );
 }
 
-async function keepMap({ recipe, inputs }: RecipeRun, name: string): Promise<undefined> {
-  const areas = { id: "areas", op: "areas", inputs: { map: recipe.outputs } };
-  const measured = { steps: [...recipe.steps, areas], outputs: [...recipe.outputs, "areas"] };
-  showNewMap(await followJob(await start({ recipe: measured, inputs, name: name.slice(0, 200) })));
+async function keepMap(run: RecipeRun, name: string): Promise<undefined> {
+  showNewMap(await keepWithAreas(run, name));
 }
