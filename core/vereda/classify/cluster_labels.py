@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from vereda.classify.cluster_rounds import ClusterNumbers, Clusters, ClusterSignatures, as_clusters
-from vereda.classify.working_map import MIXED
+from vereda.classify.working_map import MIXED, laid_over
 from vereda.engine import Array, ClassMap, Context, Image, Operation, Samples, Table, Window
 from vereda.engine.bands import Frozen, Role
 from vereda.engine.footprints import Footprints
@@ -107,7 +107,7 @@ class LabelClustersBySamples(Operation):
         le=1,
         description="A cluster is (mixed) unless one class has this share of its sampled pixels, "
         "and also if it has none. Give 0 in the last round: a cluster then takes its commonest "
-        "class, or that of the nearest sampled cluster.",
+        "class, or that of the sample that looks most like it.",
     )
 
     def run(
@@ -116,28 +116,34 @@ class LabelClustersBySamples(Operation):
         found = as_clusters(clusters)
         if not found.shares:
             return found
-        numbers = ClusterNumbers().run(context, map, image, found)
         codes, kinds = np.unique(samples.legend.map_codes(samples.codes), return_inverse=True)
+        numbers = ClusterNumbers().run(context, map, image, found)
+        features = laid_over(found.features(image), map)
         footprints = Footprints.of(samples, map.grid)
-        if not footprints.on_grid.any():
+
+        def under_samples(window: Window) -> tuple[Array, Array, Array]:
+            block, owners = features.read(window), footprints.paint(window, kinds)[0]
+            taken = block.valid & (owners >= 0)
+            cluster = numbers.read(window).filled(0, np.intp)[0]
+            return owners[taken], cluster[taken], block.values[:, taken]
+
+        counts = np.zeros((1 + len(found.shares), len(codes)), np.int64)
+        sums, sizes = np.zeros((len(samples), len(features.bands))), np.zeros(len(samples))
+        for owners, cluster, values in context.map(under_samples, footprints.windows(256)):
+            np.add.at(counts, (cluster, kinds[owners]), 1)
+            np.add.at(sums, owners, values.T)
+            np.add.at(sizes, owners, 1)
+        if not sizes.any():
             raise UnsuitableInput("No sample lies on the image. Check their coordinate system.")
-
-        def count(window: Window) -> Array:
-            block, owners = numbers.read(window), footprints.paint(window, kinds)[0]
-            both = block.valid & (owners >= 0)
-            pairs = (block.values[0][both].astype(np.intp) - 1) * len(codes) + kinds[owners[both]]
-            return np.bincount(pairs, minlength=len(found.shares) * len(codes))
-
-        counts = sum(context.map(count, footprints.windows(context.block_px)))
-        counts = np.reshape(counts, (len(found.shares), len(codes)))
-        totals = counts.sum(axis=1)
-        names = [samples.legend[code].name for code in codes[counts.argmax(axis=1)]]
-        pure = (totals > 0) & (counts.max(axis=1) >= self.purity * totals)
-        labels = [name if sure else MIXED for name, sure in zip(names, pure, strict=True)]
-        if self.purity == 0 and pure.any():
-            means = found.signatures.means / found.spread
-            nearest = np.flatnonzero(pure)[_distances(means, means[pure]).argmin(axis=1)]
-            labels = [names[n] for n in nearest]
+        counts, seen, spread = counts[1:], sizes > 0, found.signatures.scene_spread
+        totals, looks = counts.sum(axis=1), sums[seen] / sizes[seen, None]
+        nearest = _distances(found.signatures.means / spread, looks / spread).argmin(axis=1)
+        likeliest = np.where(totals > 0, counts.argmax(axis=1), kinds[seen][nearest])
+        pure = counts.max(axis=1) >= self.purity * totals.clip(1)
+        labels = [
+            samples.legend[code].name if sure else MIXED
+            for code, sure in zip(codes[likeliest], pure, strict=True)
+        ]
         note = f"Samples lie in {np.count_nonzero(totals)} of {counted(len(totals), 'cluster')}."
         return found.model_copy(
             update={

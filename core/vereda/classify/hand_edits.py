@@ -79,8 +79,8 @@ class EditMap(HandEdits, Operation):
             info = replace(map.info.class_map(legend), training_digest=map.info.training_digest)
             codes = np.array([code_of(legend, label) for label in labels], info.dtype)
             edited = painted = _Painted(edited, shapes, codes, info)
-            missed += np.count_nonzero(~painted.footprints.on_grid)
-        note = f"Outside the map, and so left out: {counted(int(missed), 'polygon')}."
+            missed += int((~painted.footprints.on_grid).sum())
+        note = f"Outside the map, and so left out: {counted(missed, 'polygon')}."
         return edited.described(notes=(note,) * bool(missed))
 
 

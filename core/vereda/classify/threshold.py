@@ -85,7 +85,7 @@ class Histogram(Table):
 
     def rows(self) -> list[list[Cell]]:
         bins = zip(self.edges, self.edges[1:], self.counts, strict=False)
-        return [["From", "To", "Pixels"], *(list(row) for row in bins)]
+        return [["From", "To", "Pixels"], *([low, high, count] for low, high, count in bins)]
 
 
 class MeasureHistogram(Operation):

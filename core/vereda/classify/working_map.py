@@ -98,7 +98,8 @@ def assign(
     selected, unassigned = code_of(legend, SELECTED), code_of(legend, UNASSIGNED)
 
     def apply(old: Block, block: Block) -> Array:
-        new, pool = old.values[0].astype(info.dtype), in_pool(old)
+        new: Array = old.values[0].astype(info.dtype)
+        pool = in_pool(old)
         if pool.any():
             new[pool & (new == selected)] = unassigned
             chosen = codes[choose(Block(block.values, block.band_valid & pool, block.window))]

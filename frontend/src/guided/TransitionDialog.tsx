@@ -79,7 +79,8 @@ export function TransitionDialog({ onClose }: { onClose: () => void }) {
       />
       {rules.length > 0 && (
         <Table
-          className="figures"
+          layout="fixed"
+          fz="xs"
           aria-label="Transitions"
           horizontalSpacing={4}
           verticalSpacing={4}
@@ -91,7 +92,7 @@ export function TransitionDialog({ onClose }: { onClose: () => void }) {
                   <Table.Th
                     key={title}
                     ta={n < 4 ? "left" : "right"}
-                    w={[170, 170, 130, 170, 70, 36][n]}
+                    w={[160, 160, 130, 160, 80, 36][n]}
                   >
                     {title}
                   </Table.Th>

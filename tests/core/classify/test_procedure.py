@@ -1,18 +1,25 @@
 """The hierarchical procedure, on grids small enough to work by hand."""
 
+import json
+import re
+
 import numpy as np
 import pytest
 import shapely
 from pydantic import ValidationError
 
+from tests.support.data import REPOSITORY
 from tests.support.rasters import image_of, map_of, on_ground, samples_of
 from vereda.classify.cluster_labels import CHECK_LABELS
 from vereda.classify.hand_edits import EditMap
 from vereda.classify.threshold import MeasureHistogram
 from vereda.engine import Band, Context, Shapes
-from vereda.engine.evaluation import Evaluation
+from vereda.engine.evaluation import Evaluation, output_files, run_recipe
 from vereda.engine.grid import WGS84
+from vereda.engine.recipe import Recipe
 from vereda.errors import UnsuitableInput
+from vereda.formats.images import open_image
+from vereda.formats.maps import open_map
 from vereda.workflows.procedure import Procedure
 
 NAN = np.nan
@@ -192,3 +199,21 @@ def test_a_histogram_gives_whole_numbers_a_bin_each():
 def test_a_wrong_step_is_refused(step, message):
     with pytest.raises(ValidationError, match=message):
         Procedure(steps=[step])
+
+
+def test_the_documented_recipe_is_labelled_by_copying_its_signatures(landscape_files, tmp_path):
+    page = (REPOSITORY / "docs" / "guided-mapping.md").read_text()
+    written = json.loads(re.findall(r"```json\n(.*?)```", page, re.DOTALL)[0])
+
+    def classes():
+        recipe, scene = Recipe.model_validate(written), open_image([landscape_files.image])
+        notes = run_recipe(recipe, {"scene": scene}, output_files(recipe, tmp_path))
+        assert CHECK_LABELS not in notes
+        return {entry.name for entry in open_map(tmp_path / "map.tif").info.legend.classes}
+
+    assert classes() == {"Water", "Unclassified"}
+    signatures = json.loads((tmp_path / "clusters.json").read_text())["signatures"]
+    for one in signatures["clusters"]:
+        one["label"] = "Land"
+    written["steps"][4]["params"]["signatures"] = signatures
+    assert classes() == {"Water", "Land"}
