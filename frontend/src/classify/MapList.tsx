@@ -81,7 +81,7 @@ export function ResultDialog({ result, onClose }: { result: Result; onClose: () 
           onClick={() =>
             confirm({
               title: `Delete “${result.name}”?`,
-              consequence: "It and its tables are deleted for good.",
+              consequence: "It and its tables wait in the project’s bin.",
               onConfirm: remove.mutate,
             })
           }
