@@ -82,7 +82,7 @@ export function SegmentForm({ image, operation }: { image: Source; operation: Op
       />
     );
   return (
-    <Stack gap={10} ref={suited && scrollIntoView}>
+    <Stack gap={10} ref={suited && scrollIntoView} style={{ scrollMarginBottom: 16 }}>
       <Select
         aria-label="Segmentation method"
         data={Object.entries(METHODS).map(([value, { label }]) => ({ value, label }))}

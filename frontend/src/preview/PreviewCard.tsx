@@ -84,7 +84,9 @@ function Caption({ request }: { request: Classification }) {
   const { table, error } = useSampleCheck(request);
   const tiles = useTileJson(data?.layer).data;
   const zoom = useZoom();
-  const fitted = data?.recipe.steps.find(({ id }) => id === "model")?.op;
+  const steps = data?.recipe.steps ?? [];
+  const fitted = (steps.find(({ op }) => op === "echo") ?? steps.find(({ id }) => id === "model"))
+    ?.op;
   const title = useOperations().find(({ name }) => name === fitted)?.title;
   if (!title) return <Hint>Learning from the samples…</Hint>;
 
