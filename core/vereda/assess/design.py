@@ -83,7 +83,7 @@ def plan_strata(areas: Areas, options: DesignOptions) -> list[Stratum]:
         raise UnsuitableInput(f"The map has only {pixels.sum():,} pixels. Ask for fewer points.")
     if size < fewest:
         raise UnsuitableInput(
-            f"{len(classes)} strata of at least {floor} points take {fewest:,}, and {size:,} were "
+            f"At least {floor} points in each stratum take {fewest:,}, and {size:,} were "
             f"asked for. Ask for more{', or lower the floor' if floor > _FEWEST else ''}."
         )
     equal = options.method == "stratified" and options.allocation == "equal"

@@ -134,6 +134,7 @@ def estimate(
     areas = [_area(one, reference == n, weighting, counted) for n, one in enumerate(classes)]
     named = _estimator_name(sample.design, weighting)
     remarks = _remarks(classes, users, producers, counted, sample.design)
+    remarks += _fragile(areas, estimator, mapped)
     return Estimate(
         notes=(*found.notes, *weighting.notes, *remarks),
         basis="design_based",
@@ -242,6 +243,21 @@ def _remarks(
             "sample, which are usually a little too wide."
         )
     return notes
+
+
+def _fragile(areas: list[AdjustedArea], estimator: Estimator, mapped: Array) -> list[str]:
+    """Normal intervals run short for a rare class whose omissions hide among heavy points."""
+    names = [
+        area.name
+        for n, area in enumerate(areas)
+        if area.interval_ha
+        and estimator.weights[mapped != n].max(initial=0) > (area.standard_error_ha or 0)
+    ]
+    note = (
+        f"One more point of {listing(names)} in a large stratum would move its area by more than "
+        "a standard error, so the interval may be too narrow. More points in the large strata help."
+    )
+    return [note] if names else []
 
 
 def _ends(ends: Interval | None) -> tuple[Cell, Cell]:

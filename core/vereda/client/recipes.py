@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from vereda.client.connection import Resource
+from vereda.client.reference_samples import ReferenceSample
 from vereda.client.results import Result
 from vereda.client.samples import SampleSet
 from vereda.client.scenes import Scene
 
-Input = Scene | Result | SampleSet | Mapping[str, Any]
+Input = Scene | Result | SampleSet | ReferenceSample | Mapping[str, Any]
 """The last is a GeoJSON geometry. Anything with `__geo_interface__` will do too."""
 
 
@@ -37,4 +38,6 @@ def binding(given: Input) -> dict[str, Any]:
             return {"result_id": given.id}
         case SampleSet():
             return {"sample_set_id": given.id}
+        case ReferenceSample():
+            return {"reference_sample_id": given.id}
     return {"geometry": getattr(given, "__geo_interface__", given)}

@@ -1,7 +1,7 @@
 import { Table, Text } from "@mantine/core";
 import type { Schemas } from "../api/types";
 import { useMapTable } from "../classify/results";
-import { percent, percentRange, quantity } from "../ui/format";
+import { percent, percentRange } from "../ui/format";
 import { Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
@@ -10,6 +10,8 @@ type Estimate = Schemas["Estimate"];
 const SIGNIFICANT = 0.05;
 
 export function AdjustedAreas({ table }: { table: Estimate }) {
+  const digits = table.total_ha < 100 ? 2 : table.total_ha < 5000 ? 1 : 0;
+  const quantity = (hectares: number) => hectares.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
   const head = ["Class", "Mapped", "Estimated", "95% interval"];
   const body = table.areas.map((area) => [
     <ClassLabel key={area.code} {...area} />,

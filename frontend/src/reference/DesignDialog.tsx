@@ -131,7 +131,7 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
       </Group>
       <ErrorNote error={plan.error} />
       {plan.data && (
-        <Table.ScrollContainer minWidth={0} maxHeight={260} type="native">
+        <Table.ScrollContainer minWidth={0} maxHeight="max(200px, 100dvh - 450px)" type="native">
           <Table className="figures" aria-label="Points by class" verticalSpacing={2}>
             <Table.Thead>
               <Table.Tr>

@@ -150,7 +150,7 @@ function LabellingDialog({ sample, settling }: { sample: ReferenceSample; settli
       opened
       fullScreen
       closeOnEscape={false}
-      title={`${settling ? "Settle" : "Label"} ${sample.name}`}
+      title={`${sample.name}: ${settling ? "settle doubtful points" : "label the points"}`}
       closeButtonProps={{ "aria-label": "Back to the map" }}
       classNames={{ content: "labelling-dialog", body: "labelling-dialog-body" }}
       onClose={() => setParams({ labelling: undefined })}

@@ -10,6 +10,7 @@ from vereda.assess.matrix import (
     kappa_variance,
     matrix_agreement,
 )
+from vereda.assess.significance import kappa_z
 
 # Congalton 1991, Remote Sensing of Environment 37:35-46, Table 1; and the second analyst of
 # Congalton and Green 2008, Assessing the Accuracy of Remotely Sensed Data. Rows are the map.
@@ -85,6 +86,24 @@ def test_accuracy_from_published_margins(method):
     *margins, expected = LU_2010[method]
     found = agreement(*map(np.array, margins))
     assert (found.overall, found.kappa) == close(expected)
+
+
+def test_two_analysts_do_not_differ():
+    first, second = ((matrix_agreement(m).kappa, kappa_variance(m)) for m in (FIRST, SECOND))
+    assert kappa_z(first, second) == close(0.3101552751)
+    assert kappa_z(first, (0, 0)) == close(23.5518434)
+    assert kappa_z(second, (0, 0)) == close(20.10856404)
+
+
+def test_the_second_analyst():
+    found, (users, variances) = matrix_agreement(SECOND), conditional_kappa(SECOND)
+    assert found.overall == close(0.7321428571)
+    assert found.users == close([0.5294117647, 0.8272727273, 0.7638888889, 0.7971014493])
+    assert found.producers == close([0.8181818182, 0.8272727273, 0.7333333333, 0.5729166667])
+    assert users == close([0.4373037471, 0.7432019308, 0.6960408685, 0.715942029])
+    assert variances == close([0.003182028385, 0.002484042797, 0.003689762028, 0.004154171322])
+    producers = conditional_kappa(SECOND.T)[0]
+    assert producers == close([0.7566099239, 0.7432019308, 0.6606060606, 0.4625468165])
 
 
 def test_an_empty_row_is_undefined_not_zero():

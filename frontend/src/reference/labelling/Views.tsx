@@ -19,7 +19,7 @@ const OPTIONS = { keyboard: false, zoomControl: false, zoomSnap: 0.5, minZoom: 1
 const WITH_CREDIT = { ...OPTIONS, attributionControl: true };
 const BASE_MAP = "base";
 /** How wide the point's pixel is drawn at first, in the main view and in those beside it. */
-const PIXEL_WIDTHS = [16, 8, 8];
+const PIXEL_WIDTHS = [14, 8, 6];
 
 const useChosen = projectStore<Record<number, string>>({}, "labelling-pictures");
 export const useLook = projectStore({ closer: 0, outlined: true });
