@@ -13,7 +13,7 @@ _PER_CLASS = 300
 
 def _draw(scene: Path, scratch: Path) -> Job:
     def job() -> None:
-        class_map = open_map(scene / "MAPFILE")
+        class_map = open_map(scene / "map0.tif")
         assert class_map.info.legend is not None
         size = _PER_CLASS * len(class_map.info.legend.classes)
         draw_sample(class_map, DesignOptions(size=size, allocation="equal", seed=0))
@@ -23,7 +23,7 @@ def _draw(scene: Path, scratch: Path) -> Job:
 
 def _in_memory(scene: Path, scratch: Path) -> Job:
     def job() -> None:
-        with rasterio.open(scene / "MAPFILE") as file:
+        with rasterio.open(scene / "map0.tif") as file:
             codes = file.read(1).ravel()
         random = np.random.default_rng(0)
         for code in np.flatnonzero(np.bincount(codes)[1:]) + 1:

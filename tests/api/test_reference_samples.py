@@ -71,6 +71,10 @@ def test_from_design_through_field_work_to_estimates(stocked, truth_at, tmp_path
     assert len(points) == found.matrix[row][column]
     assert {truth_at(one["lon"], one["lat"]) for one in points} == {found.classes[column]}
 
+    assert not result["stale"]
+    sample.settle(1, sample.points()[0]["labels"][0]["code"])
+    assert project.result(result["id"]).stale
+
     merged = made.derive("recode", classes={"Pasture": "Farmland", "Cropland": "Farmland"})
     coarse = sample.estimate(merged)
     assert "Stehman" in coarse.estimator

@@ -21,12 +21,11 @@ def mapped(project, landscape_files):
     return job["results"][0]
 
 
-def test_design_label_and_estimate(open_workspace, project, mapped, landscape_files):
+def test_from_design_to_report(open_workspace, project, mapped, landscape_files):
     workspace = open_workspace("assess")
     page, truth = workspace.page, open_map(landscape_files.truth)
     workspace.button("Design a reference sample").click()
     expect(workspace.button("Draw 1,600 points")).to_be_visible()
-    page.screenshot(path="/tmp/ref/design.png")
     page.get_by_label("Floor").fill("4")
     page.get_by_label("Or points").fill("30")
     workspace.button("Draw 30 points").click()
@@ -51,8 +50,6 @@ def test_design_label_and_estimate(open_workspace, project, mapped, landscape_fi
     workspace.press("u", "ArrowLeft", "n")
     page.keyboard.type("3 huts, unclear")
     workspace.press("Enter", "ArrowRight")
-    workspace.wait_for_tiles()
-    page.screenshot(path="/tmp/ref/label.png")
     workspace.press(*(keys[name] for name in names[1:]))
     expect(page.get_by_text("All your points are done")).to_be_visible()
     workspace.button("Back to the map").click()
@@ -64,7 +61,6 @@ def test_design_label_and_estimate(open_workspace, project, mapped, landscape_fi
 
     workspace.button("Settle 1 doubtful point").click()
     expect(workspace.region("Labels given")).to_contain_text("3 huts, unclear")
-    page.screenshot(path="/tmp/ref/settle.png")
     workspace.press(keys[names[0]])
     workspace.button("Back to the map").click()
     expect(workspace.region("Reference sample")).to_contain_text("30 labelled")
@@ -77,8 +73,13 @@ def test_design_label_and_estimate(open_workspace, project, mapped, landscape_fi
     row = table["classes"].index("Forest")
     page.get_by_title("Forest mapped as Forest").get_by_role("button").click()
     expect(page.locator(".cell-point")).to_have_count(table["matrix"][row][row])
-    workspace.wait_for_tiles()
-    page.screenshot(path="/tmp/ref/estimate.png")
+
+    workspace.step("Share")
+    with page.expect_download(**SLOW) as report:
+        workspace.button("Download the report").click()
+    html = report.value.path().read_text("utf-8")
+    assert "Olofsson" in html
+    assert f"{forest['area_ha']:,.0f}" in html
 
 
 def test_a_labeller_lands_in_labelling(page, http, project, mapped):
@@ -92,7 +93,6 @@ def test_a_labeller_lands_in_labelling(page, http, project, mapped):
     page.goto(f"/#/projects/{project.id}")
     expect(page.get_by_role("heading", name="Point 1")).to_be_visible()
     Workspace(page).wait_for_tiles()
-    page.screenshot(path="/tmp/ref/labeller.png")
     with page.expect_response(re.compile("/points/1/label")):
         page.keyboard.press("2")
     page.reload()

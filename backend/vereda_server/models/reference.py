@@ -14,7 +14,8 @@ class Reference(InProject, Binnable):
 
     name: Mapped[str]
     instructions: Mapped[str] = mapped_column(default="")
-    map_id: Mapped[int] = mapped_column(ForeignKey("result.id", ondelete="CASCADE"), index=True)
+    map_id: Mapped[int | None] = mapped_column(ForeignKey("result.id", ondelete="SET NULL"))
+    """The map that it was drawn from. The labels outlive it."""
     scene_id: Mapped[int | None] = mapped_column(ForeignKey("scene.id", ondelete="SET NULL"))
     design: Mapped[Json]
     points: Mapped[Json] = mapped_column(deferred=True)

@@ -73,7 +73,8 @@ def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) 
 def _renames(access: Access, reference: Reference, assessed: Result) -> dict[str, str]:
     """Follow the sample's classes through the project's renamings and the map's recodings."""
     plan, legend = Plan.model_validate(assessed.plan), Legend.model_validate(reference.legend)
-    sampled = Plan.model_validate(access.session.get_one(Result, reference.map_id).plan)
+    source = access.session.scalar(select(Result.plan).filter_by(id=reference.map_id))
+    sampled = Plan.model_validate(source) if source else plan
     shown = {name_key(entry["name"]) for entry in assessed.legend or ()}
     names = {one.code: one.name for one in legend.classes}
     for class_id, then in sampled.class_names.items():

@@ -13,6 +13,7 @@ from vereda.assess.design import plan_strata
 from vereda.assess.map_differences import MAX_MAPS
 from vereda.engine import Legend
 from vereda.engine.reference import Stratum
+from vereda.errors import UnsuitableInput
 from vereda.formats.raster_file import open_own
 from vereda.formats.reference_files import PointFormat, save_design, write_points
 from vereda_server.access import Editing, Reading, Seeing
@@ -134,7 +135,9 @@ def import_reference_labels(sample_id: Id, body: LabelImport, access: Editing) -
 def estimate_accuracy(sample_id: Id, access: Editing, body: EstimateRequest | None = None) -> Job:
     """Design-based accuracy and areas of any map of the sampled ground."""
     row = access.get(Reference, sample_id)
-    assessed = finished_map(access, (body and body.map_id) or row.map_id)
+    if not (map_id := (body and body.map_id) or row.map_id):
+        raise UnsuitableInput(f"The map that {row.name} was drawn from is gone. Give a map_id.")
+    assessed = finished_map(access, map_id)
     run = RunPlan(plan=estimate_plan(access, row, [assessed]), parent_id=assessed.id)
     return start(access, run, f"Estimate for {assessed.name}")
 

@@ -4,7 +4,7 @@ import { all, api, call } from "../../api/client";
 import { persistently } from "../../api/errors";
 import type { Schemas } from "../../api/types";
 import { showError } from "../../ui/notify";
-import { currentProject, inProject, useProjectQuery } from "../../workspace/project";
+import { inProject, useProjectQuery } from "../../workspace/project";
 import { type ReferenceSample, refreshSamples, SAMPLE } from "../samples";
 
 export type Point = Schemas["ReferencePoint"];
@@ -17,6 +17,7 @@ export interface Choice {
 /** Outlives the screen, so that closing it loses nothing. */
 let saving: Promise<unknown> = Promise.resolve();
 let unsaved = 0;
+const NEVER = new AbortController().signal;
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 export function usePoints({ id }: ReferenceSample, settling: boolean) {
@@ -56,13 +57,12 @@ export function useQueue(sample: ReferenceSample, points: Point[], settling: boo
           ? api.PUT(route, { ...request, body: { code: choice.code, note: choice.note } })
           : api.DELETE(`${SAMPLE}/points/{number}/label`, request),
       );
-    const { signal } = currentProject();
     setChoices((before) => before.with(at, choice));
     setWaiting((count) => count + 1);
     unsaved += 1;
     saving = saving.then(async () => {
       try {
-        await (signal.aborted ? send() : persistently(send, signal));
+        await persistently(send, NEVER);
         saved.current[at] = choice;
       } catch (error) {
         showError(error);
