@@ -409,7 +409,7 @@ def upgrade() -> None:
         sa.Column("created_at", types.Moment(timezone=True), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("instructions", sa.Text(), nullable=False),
-        sa.Column("map_id", sa.Integer(), nullable=False),
+        sa.Column("map_id", sa.Integer(), nullable=True),
         sa.Column("scene_id", sa.Integer(), nullable=True),
         sa.Column("design", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("points", sa.JSON(none_as_null=True), nullable=False),
@@ -417,7 +417,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("deleted_at", types.Moment(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
-            ["map_id"], ["result.id"], name=op.f("fk_reference_sample_map_id"), ondelete="CASCADE"
+            ["map_id"], ["result.id"], name=op.f("fk_reference_sample_map_id"), ondelete="SET NULL"
         ),
         sa.ForeignKeyConstraint(
             ["project_id"],
@@ -433,9 +433,6 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_reference_sample")),
         sqlite_autoincrement=True,
-    )
-    op.create_index(
-        op.f("ix_reference_sample_map_id"), "reference_sample", ["map_id"], unique=False
     )
     op.create_index(
         op.f("ix_reference_sample_project_id"), "reference_sample", ["project_id"], unique=False
