@@ -99,7 +99,8 @@ def recodes_of(recipe: Recipe, map_step: str) -> list[dict[str, Any]]:
     step = recipe.by_id.get(map_step)
     if step is None or not (earlier := step.sources("map") or step.sources("maps")):
         return []
-    return recodes_of(recipe, earlier[0]) + ([step.params] if step.op == "recode" else [])
+    own = earlier[step.params.get("which", 1) - 1]  # a corrected map is one of several dates
+    return recodes_of(recipe, own) + ([step.params] if step.op == "recode" else [])
 
 
 def _maps_its_training_image(recipe: Recipe, map_step: str, training: Step) -> bool:
