@@ -42,7 +42,7 @@ class Expression:
         pieces[::2] = [re.sub(r"\s", " ", p).translate(_TYPOGRAPHY).lower() for p in pieces[::2]]
         try:
             tree = ast.parse("".join(pieces).strip(), mode="eval")
-        except SyntaxError as error:
+        except (SyntaxError, UnicodeError) as error:
             raise InvalidRecipe(
                 "The formula cannot be read. Check its brackets and operators, and put band names "
                 "that hold spaces in quotes."
