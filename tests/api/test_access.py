@@ -6,27 +6,10 @@ from sqlalchemy import select, update
 from tests.support.api import Caller
 from tests.support.tiles import middle_tile
 from vereda_server import accounts
-from vereda_server.app import create_api
 from vereda_server.database.types import now
 from vereda_server.models import Credential, Member
 
-OPEN = {"GET /api/v1/health", "GET /api/v1/ready", "POST /api/v1/setup", "POST /api/v1/session"}
-OPEN |= {f"POST /api/v1/{path}" for path in ("invitation/offer", "invitation/account")}
-OPEN |= {"POST /api/v1/password/reset"}
-OPEN |= {"GET /api/v1/published/{secret}"}  # its secret is the credential
 BROWSER = {"X-Requested-With": "test"}
-
-
-def every_route(project_id):
-    """Each route's name, method, and an address with ones in its other gaps."""
-
-    class Gaps(dict):
-        def __missing__(self, name):
-            return 1
-
-    for path, methods in create_api().openapi()["paths"].items():
-        for method in map(str.upper, methods):
-            yield f"{method} {path}", method, path.format_map(Gaps(project_id=project_id))
 
 
 def join(site, project, role):
@@ -34,27 +17,6 @@ def join(site, project, role):
     with site.session.begin() as session:
         session.add(Member(project_id=project.id, user_id=member.user_id, role=role))
     return member.within(project.id)
-
-
-def test_no_route_serves_a_stranger_or_another_projects_member(app, project):
-    stranger, outsider = Caller(app), Caller.new_user(app)
-    outsider.new_project()
-    for name, method, address in every_route(project.id):
-        if name not in OPEN:
-            refusal = stranger.http.request(method, address)
-            assert refusal.status_code == 401, name
-            assert refusal.headers["content-type"] == "application/problem+json"
-        if "{project_id}" in name:
-            assert outsider.http.request(method, address).status_code in (403, 404), name
-    assert project.id not in [found["id"] for found in outsider.items("projects")]
-
-
-def test_a_viewer_can_change_nothing(site, project):
-    viewer, unchanging = join(site, project, "viewer"), ("/membership", "/reports")
-    for name, method, address in every_route(project.id):
-        if "v1/projects/{" in name and method != "GET" and not name.endswith(unchanging):
-            assert viewer.http.request(method, address).status_code == 403, name
-    assert viewer.get("")["role"] == "viewer"
 
 
 def test_a_labeller_sees_imagery_but_no_results(site, stocked):

@@ -137,7 +137,7 @@ def test_tiles_and_changes_end_with_the_right_to_them(app, admin, stocked, endin
     }[ending]()
     refusal = 404 if ending == "member removed" else 401
     assert anyone.get(address).status_code == refusal
-    holder.within(stocked.id).get("changes", refusal)
+    holder.within(stocked.id).get("activity", refusal)
 
 
 def test_a_disabled_user_cannot_sign_in_until_enabled(app, admin):

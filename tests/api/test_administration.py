@@ -94,11 +94,11 @@ def test_a_fresh_file_is_left(admin, stocked):
 
 
 def test_an_emptied_sample_is_gone_for_those_who_catch_up_later(stocked, empty_bin):
-    before, revision = stocked.classify(), stocked.get("changes")["revision"]
+    before, revision = stocked.classify(), stocked.get("activity")["revision"]
     gone = stocked.items("samples")[0]["id"]
     stocked.delete(f"samples/{gone}")
     assert empty_bin().samples == 1
-    assert stocked.get("changes", since=revision)["samples"][0]["deleted"]
+    assert stocked.get("activity", since=revision)["samples"][0]["deleted"]
     assert stocked.classify()["key"] != before["key"]
     stocked.get(f"samples/{gone}/history", 404)
     stocked.post("samples/edits", {"restore": [gone]}, 404)
@@ -146,3 +146,16 @@ def test_the_status_shows_workers_and_the_queue(site, admin, stocked, queue_a_jo
         session.execute(delete(Worker))
     assert {one["name"]: one["silent"] for one in status.workers} == {"alive": False, "lost": True}
     assert (status.jobs[-1]["id"], status.jobs[-1]["user"]) == (job["id"], stocked.name)
+
+
+def test_a_map_stays_while_a_reference_sample_rests_on_it(stocked, empty_bin):
+    made = stocked.classify()
+    design = {"map_id": made["id"], "size": 18, "allocation": "equal"}
+    number = stocked.job("reference-samples", design)["outcome"]["reference_sample_id"]
+    stocked.delete(f"reference-samples/{number}")
+    stocked.request("POST", f"bin/reference-sample/{number}/restore")
+    stocked.delete(f"results/{made['id']}")
+    assert "stays in the bin" in empty_bin().notes[0]
+    assert len(stocked.items(f"reference-samples/{number}/points")) == 18
+    stocked.delete(f"reference-samples/{number}")
+    assert (empty_bin().notes, stocked.items("bin")) == ([], [])

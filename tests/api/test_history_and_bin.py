@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.api import Caller
-from vereda_server.routes import changes
+from vereda_server.routes import activity
 
 
 def point(x):
@@ -23,11 +23,11 @@ def sample(project):
 
 def test_a_member_learns_of_each_kind_of_change(monkeypatch, site, stocked, colleague):
     ours = colleague.python_client().project(stocked.id)
-    seen = ours.changes()
+    seen = ours.activity()
 
     def news():
         nonlocal seen
-        before, seen = seen, ours.changes(seen.revision)
+        before, seen = seen, ours.activity(seen.revision)
         return {name for name, now in seen.versions.items() if now != before.versions[name]}
 
     assert (news(), seen.samples) == (set(), [])
@@ -45,10 +45,10 @@ def test_a_member_learns_of_each_kind_of_change(monkeypatch, site, stocked, coll
 
     monkeypatch.setattr(site.broker, "send", lambda *_: None)
     job = stocked.post("classifications", {"scene_id": stocked.scene["id"], "method": "mlc"})
-    assert [(one["id"], one["user"]) for one in ours.changes().jobs] == [(job["id"], stocked.name)]
+    assert [(one["id"], one["user"]) for one in ours.activity().jobs] == [(job["id"], stocked.name)]
     stocked.post(f"jobs/{job['id']}/cancel")
-    monkeypatch.setattr(changes, "MAX_SAMPLES", 3)
-    assert ours.changes(0).samples is None
+    monkeypatch.setattr(activity, "MAX_SAMPLES", 3)
+    assert ours.activity(0).samples is None
 
 
 def test_any_revision_can_be_restored_and_the_history_only_grows(project, colleague, sample):

@@ -21,7 +21,7 @@ class BinnedProject(Outgoing):
 
 @router.get("/projects/{project_id}/bin")
 def list_bin(access: Reading) -> Page[BinItem]:
-    """Deleted samples, scenes and results, newest first."""
+    """Deleted samples, scenes, results, reference samples and procedures, newest first."""
     items = project_bin.list_bin(access)
     return Page(items=items, total=len(items), next=None)
 

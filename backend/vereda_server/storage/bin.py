@@ -1,7 +1,7 @@
 """What a project has deleted, and putting it back."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from sqlalchemy import Select, func, select, update
@@ -13,9 +13,17 @@ from vereda_server.access import Access
 from vereda_server.errors import NotFound
 from vereda_server.fields import Outgoing
 from vereda_server.models import LegendEntry, Result, Sample, Scene
+from vereda_server.models.procedures import StoredProcedure
+from vereda_server.models.reference import Reference
 from vereda_server.samples.editing import restore_samples
 
-BinKind = Literal["samples", "scene", "result"]
+BinKind = Literal["samples", "scene", "result", "reference-sample", "procedure"]
+PLAIN: dict[BinKind, Any] = {
+    "reference-sample": Reference,
+    "procedure": StoredProcedure,
+    "scene": Scene,
+}
+"""The kinds that go into the bin, and come out, alone."""
 
 
 class BinItem(Outgoing):
@@ -28,8 +36,9 @@ class BinItem(Outgoing):
 
 def list_bin(access: Access) -> list[BinItem]:
     items = _sample_items(access)
-    for kind, model, query in (("scene", Scene, _scenes), ("result", Result, _results)):
-        rows = query(access).with_only_columns(model.id, model.name, model.deleted_at)
+    for kind, model in (PLAIN | {"result": Result}).items():
+        query = _results(access) if model is Result else _binned(access, model)
+        rows = query.with_only_columns(model.id, model.name, model.deleted_at)
         items += (
             BinItem.model_validate(row._asdict() | {"kind": kind})
             for row in access.session.execute(rows)
@@ -43,9 +52,9 @@ def restore(access: Access, kind: BinKind, item_id: int) -> None:
         together = _samples(access).where(Sample.changed_in == item_id)
         if ids := list(session.scalars(together.with_only_columns(Sample.id))):
             return restore_samples(access, ids)
-    elif kind == "scene":
-        if scene := session.scalar(_scenes(access).where(Scene.id == item_id)):
-            scene.deleted_at = None
+    elif kind in PLAIN:
+        if row := session.scalar(_binned(access, PLAIN[kind]).filter_by(id=item_id)):
+            row.deleted_at = None
             return session.commit()
     elif result := session.scalar(_results(access).where(Result.id == item_id)):
         # Its tables come back too, but not one that had been deleted before it.
@@ -61,8 +70,8 @@ def _samples(access: Access) -> Select[Sample]:
     return own.where(Sample.deleted_at.is_not(None))
 
 
-def _scenes(access: Access) -> Select[Scene]:
-    return select(Scene).where(Scene.project_id == access.project.id, Scene.deleted_at.is_not(None))
+def _binned(access: Access, model: Any) -> Select[Any]:
+    return select(model).where(model.project_id == access.project.id, model.deleted_at.is_not(None))
 
 
 def _results(access: Access) -> Select[Result]:

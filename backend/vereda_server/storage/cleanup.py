@@ -4,10 +4,11 @@ import shutil
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 import shapely
 from pydantic import Field, ValidationError
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import ColumnElement, and_, delete, select, update
 from sqlalchemy.orm import Session
 
 from vereda.errors import InvalidRecipe
@@ -15,6 +16,9 @@ from vereda_server.database.types import now
 from vereda_server.fields import Outgoing
 from vereda_server.jobs.submit import ACTIVE
 from vereda_server.models import Base, Job, Project, Result, Sample, SampleRevision, Scene, Upload
+from vereda_server.models.procedures import StoredProcedure
+from vereda_server.models.publications import Publication
+from vereda_server.models.reference import Reference
 from vereda_server.projects import begin_change
 from vereda_server.quotas import bytes_in
 from vereda_server.samples.editing import located
@@ -92,8 +96,8 @@ def _remove_project(site: Site, project_id: int, before: datetime, report: Clean
 
 
 def _empty_bin(site: Site, project: Project, before: datetime, report: CleanupReport) -> None:
-    def binned(model: type[Sample | Scene | Result]) -> ColumnElement[bool]:
-        return (model.project_id == project.id) & (model.deleted_at <= before)
+    def binned(model: Any) -> ColumnElement[bool]:
+        return and_(model.project_id == project.id, model.deleted_at <= before)
 
     with site.session.begin() as session:
         begin_change(session, project.id)
@@ -104,6 +108,10 @@ def _empty_bin(site: Site, project: Project, before: datetime, report: CleanupRe
         blanked = update(Sample).where(samples).values(blank).returning(Sample.id)
         report.samples += len(session.scalars(blanked).all())
 
+        for work in (Reference, StoredProcedure):
+            session.execute(delete(work).where(binned(work)))
+        unpublished = Publication.result_id.in_(select(Result.id).where(binned(Result)))
+        session.execute(delete(Publication).where(unpublished))
         # A table that is not in the bin only loses its parent.
         maps = select(Result.id).where(binned(Result), *_unreferenced(Result))
         session.execute(update(Result).where(Result.parent_id.in_(maps)).values(parent_id=None))
@@ -113,7 +121,8 @@ def _empty_bin(site: Site, project: Project, before: datetime, report: CleanupRe
         report.scenes += len(session.scalars(scenes.returning(Scene.id)).all())
         for model in (Scene, Result):
             report.notes += (
-                f"{name} stays in the bin of {project.name}, because other work rests on it."
+                f"{name} stays in the bin of {project.name}, because "
+                "a reference sample or other work rests on it."
                 for name in session.scalars(select(model.name).where(binned(model)))
             )
 

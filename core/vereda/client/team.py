@@ -41,14 +41,14 @@ class SampleVersion(BaseModel):
 
 
 class BinItem(BaseModel):
-    kind: Literal["samples", "scene", "result"]
+    kind: Literal["samples", "scene", "result", "reference-sample", "procedure"]
     id: int
     name: str
     deleted_at: datetime
     deleted_by: str | None
 
 
-class Changes(BaseModel):
+class Activity(BaseModel):
     revision: int
     samples: list[dict[str, Any]] | None
     versions: dict[str, str]
@@ -82,9 +82,9 @@ class Teamwork(Recipes):
     def withdraw(self, invitation: Invitation) -> None:
         self._api.send("DELETE", f"invitations/{invitation.id}")
 
-    def changes(self, since: int | None = None) -> Changes:
+    def activity(self, since: int | None = None) -> Activity:
         """`since` is the `revision` of an earlier answer."""
-        return Changes(**self._api.get("changes", since=since))
+        return Activity(**self._api.get("activity", since=since))
 
     def sample_history(self, sample_id: int) -> list[SampleVersion]:
         return [SampleVersion(**found) for found in self._api.get(f"samples/{sample_id}/history")]

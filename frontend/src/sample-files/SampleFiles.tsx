@@ -1,3 +1,4 @@
+import { canEdit } from "../team/rights";
 import { Button, FileButton, Group } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
@@ -41,6 +42,12 @@ export function SampleFiles() {
   const reset = useRef<() => void>(null);
   const read = useMutation({ mutationFn: inspect });
   const legend = useMutation({ mutationFn: importLegend, onSettled: () => reset.current?.() });
+  if (!canEdit())
+    return (
+      <Section title="Files">
+        <ExportMenu />
+      </Section>
+    );
   return (
     <Section title="Files">
       <DropZone

@@ -25,7 +25,7 @@ export function BinDialog({ onClose }: { onClose: () => void }) {
   const restore = useMutation({
     mutationFn: ({ kind, id }: Schemas["BinItem"]) =>
       call(api.POST(`${ROUTE}/{kind}/{item_id}/restore`, inProject({ kind, item_id: id }))),
-    onSettled: () => refresh("bin", "scenes", "results"),
+    onSettled: () => refresh("bin", "scenes", "results", "reference-samples"),
   });
   return (
     <Modal opened onClose={onClose} title="Bin" size="lg">
@@ -40,7 +40,7 @@ export function BinDialog({ onClose }: { onClose: () => void }) {
           <BinRow
             key={`${item.kind}/${item.id}`}
             name={item.name}
-            details={`${sentence(item.kind)} · deleted ${moment(item.deleted_at)}${item.deleted_by ? ` by ${item.deleted_by}` : ""}`}
+            details={`${sentence(item.kind.replace("-", " "))} · deleted ${moment(item.deleted_at)}${item.deleted_by ? ` by ${item.deleted_by}` : ""}`}
             busy={restore.isPending && restore.variables === item}
             onRestore={canEdit() ? () => restore.mutate(item) : undefined}
           />

@@ -10,23 +10,23 @@ import { watchJobs } from "../jobs/jobs";
 import { sampleQueue, samplesChanged } from "../samples/store";
 import { currentProject, refresh } from "../workspace/project";
 
-type Changes = Schemas["ProjectChanges"];
+type Activity = Schemas["ProjectActivity"];
 const PAUSE_MS = 2000;
 
-export function askChanges(project_id: number, since?: number): Promise<Changes> {
+export function askActivity(project_id: number, since?: number): Promise<Activity> {
   const params = { path: { project_id }, query: { since } };
-  return call(api.GET("/api/v1/projects/{project_id}/changes", { params }));
+  return call(api.GET("/api/v1/projects/{project_id}/activity", { params }));
 }
 
 /** `seen` was asked for before anything else, so nothing falls between it and the lists. */
-export async function watchProject(seen: Changes, onOwnJob: (job: Job) => unknown): Promise<void> {
+export async function watchProject(seen: Activity, onOwnJob: (job: Job) => unknown): Promise<void> {
   const { project, signal } = currentProject();
   const reopen = () => queryClient.resetQueries({ queryKey: ["projects", project.id] });
   const showJobs = watchJobs(seen.jobs, onOwnJob);
   void refresh(...Object.keys(seen.versions)); // what an earlier visit cached
   for (await pause(signal); !signal.aborted; await pause(signal)) {
     try {
-      const now = await askChanges(project.id, seen.revision);
+      const now = await askActivity(project.id, seen.revision);
       if (signal.aborted) return;
       if (now.role !== project.role) return await reopen();
       showJobs(now.jobs);
@@ -40,7 +40,7 @@ export async function watchProject(seen: Changes, onOwnJob: (job: Job) => unknow
   }
 }
 
-async function catchUp(seen: Changes, now: Changes): Promise<void> {
+async function catchUp(seen: Activity, now: Activity): Promise<void> {
   const queue = sampleQueue();
   // First, so that a sample never comes before its class.
   await refresh(

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Keyboard } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, call } from "../api/client";
+import { hasStatus } from "../api/errors";
 import type { Project, Schemas } from "../api/types";
 import { Page } from "../app/Page";
 import { TopBar } from "../app/TopBar";
@@ -13,6 +14,7 @@ import { GoTo } from "../map/GoTo";
 import { LayerList, Layers } from "../map/Layers";
 import { MapView } from "../map/MapView";
 import { PreviewCard } from "../preview/PreviewCard";
+import { LabellerHome } from "../reference/LabellerHome";
 import { SaveStatus } from "../samples/SaveStatus";
 import { SelectionBar } from "../samples/SelectionBar";
 import { openSamples } from "../samples/store";
@@ -21,7 +23,7 @@ import { SwipeBar } from "../side-by-side/SideBySide";
 import { ConflictDialog } from "../team/ConflictDialog";
 import { canEdit } from "../team/rights";
 import { ReadOnlyBadge, TeamButtons } from "../team/TeamButtons";
-import { askChanges, watchProject } from "../team/watching";
+import { askActivity, watchProject } from "../team/watching";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/notify";
 import { Pending } from "../ui/Pending";
@@ -41,22 +43,24 @@ export function Workspace({ id }: { id: number }) {
     async queryFn() {
       const params = { path: { project_id: id } };
       const project = await call(api.GET("/api/v1/projects/{project_id}", { params }));
-      return { project, changes: project.role === "labeller" ? undefined : await askChanges(id) };
+      return { project, activity: project.role === "labeller" ? undefined : await askActivity(id) };
     },
     gcTime: 0,
+    // A labeller is told nothing of the project's activity, so this is how a new role arrives.
+    refetchInterval: ({ state }) => state.data?.project.role === "labeller" && 15_000,
   });
-  if (!query.data)
+  if (!query.data || hasStatus(query.error, 404))
     return (
       <Page>
         <Pending query={query} />
       </Page>
     );
-  const { project, changes } = query.data;
-  if (!changes) return <Page title={project.name}>{null}</Page>;
-  return <OpenWorkspace key={project.role} project={project} changes={changes} />;
+  const { project, activity } = query.data;
+  if (!activity) return <LabellerHome project={project} />;
+  return <OpenWorkspace key={project.role} project={project} activity={activity} />;
 }
 
-function OpenWorkspace(props: { project: Project; changes: Schemas["ProjectChanges"] }) {
+function OpenWorkspace(props: { project: Project; activity: Schemas["ProjectActivity"] }) {
   const { project } = props;
   const [opened] = useState(props);
   const [ready, setReady] = useState(false);
@@ -64,7 +68,7 @@ function OpenWorkspace(props: { project: Project; changes: Schemas["ProjectChang
   useEffect(() => {
     const close = openProject(opened.project);
     openSamples();
-    watchProject(opened.changes, showNewMap).catch(showError);
+    watchProject(opened.activity, showNewMap).catch(showError);
     setReady(true);
     return close;
   }, [opened]);

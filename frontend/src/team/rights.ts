@@ -1,5 +1,4 @@
 /** What the user's role allows in the open project. The workspace reopens when the role changes. */
-import type { ReactNode } from "react";
 import { currentProject } from "../workspace/project";
 
 export const ROLES = {
@@ -18,8 +17,4 @@ export function whyReadOnly(): string {
   return currentProject().project.example
     ? "This example is shared by everyone, so you can only look. Create a project to draw and classify."
     : "You are a viewer of this project, so you can look and download. To draw or classify, ask an owner to make you an editor.";
-}
-
-export function ForEditors({ children }: { children: ReactNode }) {
-  return canEdit() && children;
 }

@@ -30,7 +30,7 @@ class JobUnderWay(ShownJob):
     user: str | None
 
 
-class ProjectChanges(Outgoing):
+class ProjectActivity(Outgoing):
     revision: int = Field(description="Pass it as `since` next time.")
     samples: list[ChangedSample] | None = Field(
         description=f"Null without `since`, or past {MAX_SAMPLES:,}: list them all again."
@@ -42,13 +42,13 @@ class ProjectChanges(Outgoing):
     role: Role
 
 
-@router.get("/changes")
-def get_changes(
+@router.get("/activity")
+def get_activity(
     access: Reading, since: Annotated[int | None, Query(ge=0, lt=2**31)] = None
-) -> ProjectChanges:
+) -> ProjectActivity:
     """What has changed in the project, whoever changed it."""
     # The revision was read first, so a change in between is told twice, and never missed.
-    return ProjectChanges(
+    return ProjectActivity(
         revision=access.project.revision,
         samples=None if since is None else _samples(access, since),
         versions=_versions(access),
