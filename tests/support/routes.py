@@ -38,7 +38,7 @@ def _resolved(schema):
 
 
 def _members(schema):
-    """What a value holds, by key. A list holds one item under 0, and a mapping one under ANY_KEY."""
+    """What a value holds, by key: a list one item under 0, and a mapping one under ANY_KEY."""
     if isinstance(schema.get("items"), dict):
         return {0: schema["items"]}
     if isinstance(schema.get("additionalProperties"), dict):

@@ -4,6 +4,26 @@
  */
 
 export interface paths {
+    "/api/v1/projects/{project_id}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Activity
+         * @description What has changed in the project, whoever changed it.
+         */
+        get: operations["get_activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/status": {
         parameters: {
             query?: never;
@@ -108,7 +128,7 @@ export interface paths {
         };
         /**
          * List Bin
-         * @description Deleted samples, scenes and results, newest first.
+         * @description Deleted samples, scenes, results, reference samples and procedures, newest first.
          */
         get: operations["list_bin"];
         put?: never;
@@ -180,11 +200,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /**
-         * Get Changes
-         * @description What has changed in the project, whoever changed it.
-         */
-        get: operations["get_changes"];
+        get?: never;
         put?: never;
         /**
          * Map Change
@@ -2726,7 +2742,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "samples" | "scene" | "result";
+            kind: "samples" | "scene" | "result" | "reference-sample" | "procedure";
             /**
              * Id
              * @description Samples that were deleted together are one item, with one id.
@@ -5603,16 +5619,8 @@ export interface components {
              */
             created_at: string;
         };
-        /** ProjectChange */
-        ProjectChange: {
-            /** Name */
-            name?: string | null;
-            /** Description */
-            description?: string | null;
-            area?: components["schemas"]["Geometry"] | null;
-        };
-        /** ProjectChanges */
-        ProjectChanges: {
+        /** ProjectActivity */
+        ProjectActivity: {
             /**
              * Revision
              * @description Pass it as `since` next time.
@@ -5640,6 +5648,14 @@ export interface components {
              * @enum {string}
              */
             role: "owner" | "editor" | "labeller" | "viewer";
+        };
+        /** ProjectChange */
+        ProjectChange: {
+            /** Name */
+            name?: string | null;
+            /** Description */
+            description?: string | null;
+            area?: components["schemas"]["Geometry"] | null;
         };
         /** ProjectCreate */
         ProjectCreate: {
@@ -7601,6 +7617,39 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_activity: {
+        parameters: {
+            query?: {
+                since?: number | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectActivity"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_server_status: {
         parameters: {
             query?: never;
@@ -7828,7 +7877,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                kind: "samples" | "scene" | "result";
+                kind: "samples" | "scene" | "result" | "reference-sample" | "procedure";
                 item_id: number;
                 project_id: number;
             };
@@ -7903,39 +7952,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description An RFC 9457 problem document */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_changes: {
-        parameters: {
-            query?: {
-                since?: number | null;
-            };
-            header?: never;
-            path: {
-                project_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ProjectChanges"];
-                };
             };
             /** @description An RFC 9457 problem document */
             "4XX": {

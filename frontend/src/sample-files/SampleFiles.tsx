@@ -1,9 +1,9 @@
-import { canEdit } from "../team/rights";
 import { Button, FileButton, Group } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import { api, call } from "../api/client";
 import { followJob } from "../jobs/jobs";
+import { canEdit } from "../team/rights";
 import { plural } from "../ui/format";
 import { Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
