@@ -20,7 +20,7 @@ MAX_RULES = 100
 class TreeRule(Frozen):
     """Each answer leads to a class, to another rule, or to null, which leaves the pixel open."""
 
-    test: Formula = Field(description='Such as "soil" > 0.4 and nir < 0.2.')
+    test: Formula = Field(description='Such as "soil fraction" > 0.4 and nir < 0.2.')
     yes: "TreeRule | ClassName | None" = None
     no: "TreeRule | ClassName | None" = None
 

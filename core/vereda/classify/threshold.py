@@ -85,7 +85,8 @@ class Histogram(Table):
 
     def rows(self) -> list[list[Cell]]:
         bins = zip(self.edges, self.edges[1:], self.counts, strict=False)
-        return [["From", "To", "Pixels"], *([low, high, count] for low, high, count in bins)]
+        rows: list[list[Cell]] = [[low, high, count] for low, high, count in bins]
+        return [["From", "To", "Pixels"], *rows]
 
 
 class MeasureHistogram(Operation):

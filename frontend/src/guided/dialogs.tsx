@@ -25,7 +25,7 @@ export function RenameDialog({ procedure, onClose }: Props) {
   const remove = () =>
     confirm({
       title: `Delete “${procedure.name}”?`,
-      consequence: "Its steps and labels are deleted for good. The maps that it made stay.",
+      consequence: "Its steps and labels go with it. The maps that it made stay.",
       onConfirm: () =>
         call(api.DELETE(ROUTE, request)).then(() => refresh("procedures"), showError),
     });
