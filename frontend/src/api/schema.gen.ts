@@ -7342,7 +7342,7 @@ export interface components {
         "TreeRule-Input": {
             /**
              * Test
-             * @description Such as "soil" > 0.4 and nir < 0.2.
+             * @description Such as "soil fraction" > 0.4 and nir < 0.2.
              */
             test: string;
             /** Yes */
@@ -7357,7 +7357,7 @@ export interface components {
         "TreeRule-Output": {
             /**
              * Test
-             * @description Such as "soil" > 0.4 and nir < 0.2.
+             * @description Such as "soil fraction" > 0.4 and nir < 0.2.
              */
             test: string;
             /** Yes */
