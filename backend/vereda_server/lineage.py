@@ -10,7 +10,8 @@ from vereda.engine.recipe import Step
 from vereda_server.access import Access
 from vereda_server.fields import Outgoing
 from vereda_server.models import Result, SampleSet, Scene
-from vereda_server.plans import Plan, SamplesSource, SceneSource, Source
+from vereda_server.models.reference import Reference
+from vereda_server.plans import Plan, ReferenceSource, SamplesSource, SceneSource, Source
 
 _OTHER_ROOTS = {"shapes": "A drawn shape", "model": "An imported model"}
 
@@ -85,4 +86,10 @@ def _root(access: Access, name: str, source: Source) -> LineageRoot:
         root.sample_set_ids = sorted(source.revisions)
         root.changed = any(one.revision != source.revisions[one.id] for one in sets)
         root.deleted = all(one.deleted_at for one in sets)
+    elif isinstance(source, ReferenceSource):
+        found = select(Reference).filter_by(id=source.reference_sample_id, **own)
+        reference = access.session.scalar(found)
+        root.deleted = not reference or bool(reference.deleted_at)
+        if reference:
+            root.title, root.changed = reference.name, reference.revision != source.revision
     return root

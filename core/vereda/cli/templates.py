@@ -1,7 +1,7 @@
 import json
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 from typer import Argument, Option, echo
 
@@ -127,7 +127,8 @@ def template(
 def _parameter(study: "type[Template]", text: str) -> tuple[str, Any]:
     name, _, written = text.partition("=")
     declared = study.model_fields.get(name)
-    if declared and get_origin(declared.annotation) is tuple and not written.startswith("["):
+    types = (declared.annotation, *get_args(declared.annotation)) if declared else ()
+    if tuple in map(get_origin, types) and not written.startswith("["):
         return name, [item.strip() for item in written.split(",") if item.strip()]
     try:
         return name, json.loads(written or "null")

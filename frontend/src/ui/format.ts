@@ -54,7 +54,7 @@ const SPELLINGS = new Map(
     "Landsat C2",
     "Sentinel2 SCL",
     "TOA",
-    ..."NDVI GNDVI NDRE NDWI MNDWI NDMI NDBI NBR SAVI EVI EVI2".split(" "),
+    ..."MLC KNN SVM ARTMAP NDVI GNDVI NDRE NDWI MNDWI NDMI NDBI NBR SAVI EVI EVI2".split(" "),
   ].map((word) => [word.toLowerCase().replace(/\W/, "_"), word]),
 );
 

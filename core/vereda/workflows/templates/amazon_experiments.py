@@ -58,22 +58,24 @@ class AmazonExperiments(Template):
     }
 
     bands: tuple[BandRef, ...] = Field(
-        default=(), max_length=300, description="Of the optical scene. None means the reflective."
+        default=(),
+        max_length=300,
+        description="None means all the optical scene's reflective bands.",
     )
     correction: Literal["cost", "dos1", "toa", "none"] = Field(
         default="cost", description="For an optical scene that comes with its calibration."
     )
-    optical_textures: Textures = Field(
+    optical_textures: Textures | None = Field(
         default=("red dissimilarity 9", "nir dissimilarity 9"),
         max_length=20,
         description="Each is a band, a GLCM measure and a window.",
     )
-    pan_textures: Textures = Field(
+    pan_textures: Textures | None = Field(
         default=("mean 15", "variance 21", "second moment 21"),
         max_length=20,
         description="The study's for ETM+. For SPOT it used entropy 9 and dissimilarity 15.",
     )
-    radar_textures: Textures = Field(
+    radar_textures: Textures | None = Field(
         default=("hh second moment 25", "hh contrast 31", "hv contrast 25", "hv second moment 19"),
         max_length=20,
         description="VV and VH stand in for HH and HV.",
@@ -145,9 +147,9 @@ class AmazonExperiments(Template):
             if "objects" in self.classifiers:
                 self._by_objects(draft, stacked, f"{radar}.segments", title)
 
-    def _textures(self, draft: Draft, slot: str, image: str, written: Textures) -> list[str]:
+    def _textures(self, draft: Draft, slot: str, image: str, written: Textures | None) -> list[str]:
         roles, steps = roles_of(draft.given[slot].bands), list[str]()
-        for band, measure, window in map(_Texture.read, written):
+        for band, measure, window in map(_Texture.read, written or ()):
             if band not in roles and _STAND_INS.get(band) in roles:
                 draft.notes.append(f"{_STAND_INS[band].upper()} stood in for {band.upper()}.")
                 band = _STAND_INS[band]

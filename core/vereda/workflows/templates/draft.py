@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from vereda.engine.recipe import Recipe, Step
+from vereda.engine.recipe import MAX_STEPS, Recipe, Step
+from vereda.errors import LimitExceeded
 from vereda.workflows.templates.slots import Given, Slot, input_names
 
 Thing = TypeVar("Thing")
@@ -88,6 +89,11 @@ class Draft:
 
     def finished(self, last: str, title: str) -> Workflow:
         titles = {last: title} | {k: v for k, v in self._titles.items() if k != last}
+        if len(self._steps) > MAX_STEPS:
+            raise LimitExceeded(
+                f"That makes {len(self._steps)} steps, and a recipe may have {MAX_STEPS}. "
+                "Use fewer scenes."
+            )
         whole = Recipe(steps=tuple(self._steps), outputs=tuple(titles))
         whole.input_kinds()
         needed = set(whole.lineage(*titles))

@@ -48,7 +48,7 @@ class ObjectsAndSeasons(Template):
     }
 
     bands: tuple[BandRef, ...] = Field(
-        default=(), max_length=300, description="To segment and describe. None: the reflective."
+        default=(), max_length=300, description="None means all the reflective bands."
     )
     scale: float | None = Field(
         default=350,
@@ -56,8 +56,12 @@ class ObjectsAndSeasons(Template):
         description="Larger gives larger objects. The study's suits 16-bit RapidEye at 5 m; leave "
         "it empty to suit the image.",
     )
-    shape: float = Field(default=0.4, ge=0, le=0.9, description="Its weight against colour.")
-    compactness: float = Field(default=0.4, ge=0, le=1, description="Against smooth outlines.")
+    shape: float = Field(
+        default=0.4, ge=0, le=0.9, description="The weight of shape against colour."
+    )
+    compactness: float = Field(
+        default=0.4, ge=0, le=1, description="Compact against smooth outlines."
+    )
     detail_bands: tuple[BandRef, ...] = Field(
         default=(),
         max_length=300,
@@ -84,7 +88,9 @@ class ObjectsAndSeasons(Template):
         description="The units in each one's hidden layers. The first makes the main map.",
     )  # fmt: skip
     learning_rate: float = Field(default=0.01, gt=0, le=10, description="The size of each step.")
-    momentum: float = Field(default=0.1, ge=0, lt=1, description="Of the last step, repeated.")
+    momentum: float = Field(
+        default=0.1, ge=0, lt=1, description="The share of the last step that is repeated."
+    )
     max_epochs: int = Field(default=10_000, ge=1, le=100_000, description="The most passes.")
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats every random choice.")
 
