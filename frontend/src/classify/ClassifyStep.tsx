@@ -12,6 +12,7 @@ import { ModelLibrary } from "../models/ModelLibrary";
 import { TuneSwitch, withoutTune } from "../models/TuneSwitch";
 import { ObjectsSection } from "../objects/ObjectsSection";
 import { setOptions, useTrainingSet, useTrainingSets } from "../samples/sets";
+import { canEdit } from "../team/rights";
 import { TemplatesSection } from "../templates/TemplatesSection";
 import { Disclosure } from "../ui/Disclosure";
 import { Hint, Section } from "../ui/Section";
@@ -25,6 +26,14 @@ export function ClassifyStep() {
   const { area } = useClassifySettings();
   const sets = useTrainingSets();
   const set = useTrainingSet();
+  if (!canEdit())
+    return (
+      <>
+        <RecipeSection />
+        <MapList />
+        <ModelLibrary />
+      </>
+    );
   return (
     <>
       <ImagePicker />
