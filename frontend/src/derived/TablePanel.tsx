@@ -5,7 +5,7 @@ import type { Result } from "../api/types";
 import { SceneCurve } from "../ensemble/SceneCurve";
 import { QualityTable, ShownFusionQuality } from "../fusion/QualityTable";
 import { TimeSignatures } from "../series/TimeSignatures";
-import { SameRun } from "../templates/SameRun";
+import { TableFooter } from "../templates/TableFooter";
 import { Empty } from "../ui/Empty";
 import { count } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
@@ -21,7 +21,7 @@ export function TablePanel() {
   return (
     <>
       <Shown result={result} />
-      {result?.table && <SameRun result={result} />}
+      {result?.table && <TableFooter result={result} />}
     </>
   );
 }
