@@ -42,7 +42,8 @@ export function ShareStep() {
         <Section title="Tile address">
           <Copyable label="tile address" text={tiles} />
           <Hint>
-            Add it to a GIS as XYZ tiles. Anyone who has it can see this one map, for a week.
+            Add it to a GIS as XYZ tiles. Anyone who has it can see this one map, for a week or
+            until you sign out.
           </Hint>
         </Section>
       )}
