@@ -7,7 +7,7 @@ from typer import Argument, Option, echo
 
 from vereda.cli import sample_files
 from vereda.cli.terminal import print_notes, refuse_overwriting, working
-from vereda.errors import InvalidRecipe
+from vereda.errors import InvalidRecipe, listing
 
 if TYPE_CHECKING:
     from vereda.engine.operation import Kind, Value
@@ -79,7 +79,7 @@ def report(
 
     with working() as context, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         inputs = {name: opened(kinds[name], some) for name, some in paths.items()}
-        names = {name: ", ".join(file.name for file in some) for name, some in paths.items()}
+        names = {name: listing((file.name for file in some), 1) for name, some in paths.items()}
         made = run_report(recipe, map_name, inputs, names, Path(scratch), context.stage(0, 0.6))
         made = replace(made, title=title or subject.stem)
         for output in outputs:

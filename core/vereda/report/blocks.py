@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from vereda.assess.accuracy import Interval
 
@@ -34,7 +34,8 @@ class Listing:
     size: int = 0
     """Of a matrix: how many columns are classes."""
     diagonal: bool = False
-    prose: bool = False
+    loose: bool = False
+    """Whether its cells may hold sentences, which must wrap."""
     kind = "table"
 
 
@@ -68,7 +69,7 @@ class Section:
     title: str
     text: str = ""
     blocks: Sequence[Listing | Chart] = ()
-    notes: Sequence[str] = field(default=())
+    notes: Sequence[str] = ()
 
 
 def matrix(
@@ -89,7 +90,9 @@ def matrix(
             for other, cell in zip(across, row, strict=True)
             if cell
         ]
-        return Listing(f"{caption} Empty cells are left out.", basis, [*axes, "Value"], listed)
+        return Listing(
+            f"{caption} Empty cells are left out.", basis, [*axes, "Value"], listed, loose=True
+        )
     rows = [[name, *map(write, [*row, sum(row)])] for name, row in zip(down, cells, strict=True)]
     square, sums = names[0] is names[1], [sum(column) for column in zip(*cells, strict=True)]
     if square:  # zones may overlap, so their sum would mislead

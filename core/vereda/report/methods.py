@@ -32,54 +32,29 @@ def citations(operation: type[Operation]) -> list[str]:
     return list(dict.fromkeys(f"{authors} {year or other}" for authors, year, other in found))
 
 
-def paragraph(report: Report) -> str:
-    """The data, then each step with its sources and the parameters that it was run with."""
-    labels = input_labels(report)
+def text(report: Report) -> str:
+    """Three paragraphs: the data, the steps that made the map, and those that measured it."""
+    labels = {name: f"“{source.name}”" for name, source in report.sources.items()}
     data = [f"{labels[name]} ({describe(one.value)})" for name, one in report.sources.items()]
-    sentences = [
-        f"The analysis was made with {report.software}.",
-        f"Its data were {listing(dict.fromkeys(data), 30)}.",
-    ]
-    for number, step in enumerate(report.recipe.steps, 1):
+    opening = (
+        f"The analysis was made with {report.software}. "
+        f"Its data were {listing(dict.fromkeys(data), len(data))}."
+    )
+    steps, sentences = report.recipe.steps, []
+    for number, step in enumerate(steps, 1):
         described = step.operation.describe()
         cited = "; ".join(citations(type(step.operation)))
         method = described.title + (f" (see {cited})" if cited else "")
         purpose = described.summary[0].lower() + described.summary[1:].removesuffix(".")
         sentences.append(
-            f"In step {number}, {method} was run on {inputs_of(step, labels)} to {purpose}"
-            + (f" ({settings})." if (settings := parameters(step, _LONGEST_VALUE)) else ".")
+            f"In step {number}, {method} was run on {_inputs(step, labels)} to {purpose}"
+            + (f" ({settings})." if (settings := _parameters(step)) else ".")
         )
-    return " ".join(sentences)
-
-
-def input_labels(report: Report) -> dict[str, str]:
-    """What the text calls each input and each step's output."""
-    labels = {name: f"“{source.name}”" for name, source in report.sources.items()}
-    for number, step in enumerate(report.recipe.steps, 1):
-        labels[step.id] = f"the {step.operation.output_kind()} of step {number}"
-    return labels
-
-
-def inputs_of(step: Step, labels: dict[str, str]) -> str:
-    """Where two inputs are of one kind, their parts are named too."""
-    ports = step.operation.ports()
-    given = {port: step.sources(port) for port in ports if step.sources(port)}
-    kinds = Counter(ports[port].kind.replace("shapes", "samples") for port in given)
-    return listing(
-        listing((labels[name] for name in names), 30)
-        + (f" (as {port})" if kinds[ports[port].kind.replace("shapes", "samples")] > 1 else "")
-        for port, names in given.items()
-    )
-
-
-def parameters(step: Step, longest: int) -> str:
-    """Every parameter that has a value, defaults among them."""
-    values = step.operation.model_dump(mode="json")
-    texts = {name: _plain(value) for name, value in values.items() if value not in (None, [], {})}
-    return "; ".join(
-        f"{name} = {text if len(text) <= longest else 'see the recipe'}"
-        for name, text in texts.items()
-    )
+        labels[step.id] = f"the {described.output} of step {number}"
+    maps = [n for n, step in enumerate(steps, 1) if step.operation.output_kind() == "map"]
+    mapped = max(maps, default=0)
+    paragraphs = opening, " ".join(sentences[:mapped]), " ".join(sentences[mapped:])
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def describe(value: Value) -> str:
@@ -115,6 +90,28 @@ def without_repeats(recipe: Recipe, input_keys: dict[str, str]) -> Recipe:
         if names[step.id] == step.id
     )
     return Recipe(steps=steps, outputs=tuple(dict.fromkeys(names[n] for n in recipe.outputs)))
+
+
+def _inputs(step: Step, labels: dict[str, str]) -> str:
+    """Where two inputs are of one kind, their parts are named too."""
+    ports = step.operation.ports()
+    given = {port: step.sources(port) for port in ports if step.sources(port)}
+    kinds = Counter(ports[port].kind.replace("shapes", "samples") for port in given)
+    return listing(
+        listing((labels[name] for name in names), 30)
+        + (f" (as {port})" if kinds[ports[port].kind.replace("shapes", "samples")] > 1 else "")
+        for port, names in given.items()
+    )
+
+
+def _parameters(step: Step) -> str:
+    """Every parameter that has a value, defaults among them."""
+    values = step.operation.model_dump(mode="json")
+    texts = {name: _plain(value) for name, value in values.items() if value not in (None, [], {})}
+    return "; ".join(
+        f"{name} = {value if len(value) <= _LONGEST_VALUE else 'see the recipe'}"
+        for name, value in texts.items()
+    )
 
 
 def _raster(raster: Raster) -> str:

@@ -15,7 +15,7 @@ from vereda.assess.estimate import Estimate
 from vereda.engine import Context, Raster, Table
 from vereda.errors import UnreadableFile
 from vereda.report import methods
-from vereda.report.blocks import BASES, Listing, Section, hectares
+from vereda.report.blocks import BASES, Section, hectares
 from vereda.report.content import Report
 from vereda.report.figure import map_png
 from vereda.report.pictures import web_overlay
@@ -42,7 +42,7 @@ def report_html(report: Report, context: Context | None = None, static: Path | N
         report=report,
         legend=legend.classes,
         facts=_facts(report),
-        sections=[*_results(report), _methods(report)],
+        sections=[*_results(report), *_methods(report)],
         recipe=report.recipe.model_dump_json(indent=1),
         bases=BASES,
         map_id=map_id,
@@ -112,25 +112,11 @@ def _results(report: Report) -> list[Section]:
     return found
 
 
-def _methods(report: Report) -> Section:
-    data = [[source.name, methods.describe(source.value)] for source in report.sources.values()]
-    labels = methods.input_labels(report)
-    steps = [
-        [
-            f"{number}. {step.operation.title}",
-            f"{step.op}, version {step.operation.version}",
-            methods.inputs_of(step, labels),
-            "; ".join(methods.citations(type(step.operation))),
-        ]
-        for number, step in enumerate(report.recipe.steps, 1)
-    ]
-    blocks = [
-        Listing("Data.", None, ["Input", "Content"], data, prose=True),
-        Listing("Steps.", None, ["Step", "Operation", "Inputs", "Sources"], steps, prose=True),
-    ]
+def _methods(report: Report) -> list[Section]:
     told = {note for table in report.tables for note in table.notes}
     notes = [note for note in dict.fromkeys(report.notes) if note not in told]
-    return Section("Methods", methods.paragraph(report), blocks, notes)
+    remarks = [Section("Notes from making the map", notes=notes)] if notes else []
+    return [Section("Methods", methods.text(report)), *remarks]
 
 
 def _data_address(png: bytes) -> str:

@@ -59,7 +59,10 @@ def report_recipe(
         *needed, errors, _ = error_recipe(assessed, zones).steps
         steps |= {step.id: step for step in needed if step.id not in steps}
         add(Step(id="report.errors", op=errors.op, inputs=errors.inputs, params=errors.params))
-    return Recipe(steps=tuple(steps.values()), outputs=tuple(outputs)), map_name
+    used = Recipe(steps=tuple(steps.values()), outputs=tuple(outputs)).lineage(*outputs)
+    return Recipe(
+        steps=tuple(steps[n] for n in used if n in steps), outputs=tuple(outputs)
+    ), map_name
 
 
 def run_report(

@@ -38,8 +38,8 @@ def sections(table: Table) -> list[Section]:
     rows, title = table.rows(), table_name(table)
     parts = [list(part) for filled, part in groupby(rows[:_MOST_ROWS], bool) if filled]
     blocks = [
-        Listing(f"{title}.", None, [*map(_text, head)], [[*map(_text, row)] for row in body])
-        for head, *body in parts
+        Listing(f"{title}.", None, head, body, loose=True)
+        for head, *body in ([[*map(_text, row)] for row in part] for part in parts)
     ]
     cut = [f"These are the first {_MOST_ROWS} rows. The workbook has all."] * (
         len(rows) > _MOST_ROWS

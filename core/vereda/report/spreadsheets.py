@@ -12,8 +12,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from vereda.engine import Table
 from vereda.engine.values import Cell, csv_bytes
+from vereda.report import methods
 from vereda.report.content import Report
-from vereda.report.methods import paragraph
 
 Rows = list[list[Cell]]
 _LONGEST_HEADING = 60
@@ -34,7 +34,7 @@ def sheets(report: Report) -> dict[str, Rows]:
     found["Legend"] = [["Code", "Class", "Colour"]]
     found["Legend"] += [[c.code, c.name, c.colour] for c in report.legend.classes]
     found["About"] = [["Map", report.title], ["Written", report.written.isoformat()]]
-    found["About"] += [["Methods", paragraph(report)]]
+    found["About"] += [["Methods", methods.text(report)]]
     found["About"] += [["Note", note] for note in report.notes]
     return found
 

@@ -34,10 +34,10 @@ export function ShareStep() {
           PDF.
         </Hint>
       </Section>
-      <Downloads classMap={classMap} />
       {currentProject().project.role === "owner" && (
         <Publication key={classMap.id} classMap={classMap} />
       )}
+      <Downloads classMap={classMap} />
       {tiles && (
         <Section title="Tile address">
           <Copyable label="tile address" text={tiles} />
