@@ -23,7 +23,7 @@ def test_errors_change_and_zones_are_reported_and_published(
 
     workspace.button("Find the errors").click()
     expect(workspace.region("By confidence")).to_be_visible(timeout=JOB_TIMEOUT_MS)
-    expect(page.get_by_role("checkbox", name="Local accuracy")).to_be_checked()
+    expect(page.locator(".leaflet-local-accuracy-pane img").first).to_be_attached()
 
     workspace.button("Compare two dates").click()
     workspace.choose("Loss and gain of", later["legend"][0]["name"])

@@ -6,12 +6,12 @@ import textwrap
 import threading
 import warnings
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar  # type: ignore[import-untyped]
+from PIL import Image
 
 from vereda.engine import Context, Grid, Legend, Raster
 from vereda.engine.grid import crs_name
@@ -20,6 +20,7 @@ from vereda.report.pictures import coloured, covering
 
 _MAP_INCHES, _DOTS_PER_INCH = 6.5, 300
 _MOST_LEGEND_ROWS, _MOST_LEGEND_ENTRIES = 30, 120
+_FAST = {"compress_level": 0}
 _drawing = threading.Lock()  # Matplotlib is not safe in threads
 
 
@@ -35,9 +36,7 @@ def map_png(
     with _drawing:
         figure = Figure(figsize=(width, height), dpi=_DOTS_PER_INCH)
         axes = figure.add_axes((0, 0, 1, 1))
-        extent = (x.min(), x.max(), y.min(), y.max())
-        axes.imshow(_as_printed(picture, width, height), extent=extent, aspect="auto")
-        axes.images[0].set_interpolation("none")
+        axes.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()))
         _coordinates(axes, grid)
         _scale_bar(axes, ground.pixel_width_m / grid.transform.a, grid.width * grid.transform.a)
         if title:
@@ -47,18 +46,19 @@ def map_png(
         file = io.BytesIO()
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(file, format="png", bbox_inches="tight", pad_inches=0.15)
-    return file.getvalue()
-
-
-def _as_printed(picture: np.ndarray, width: float, height: float) -> np.ndarray:
-    """No more pixels than there are dots, as Matplotlib copies them several times as floats."""
-    rows, columns = (
-        np.linspace(0, size, dots, endpoint=False).astype(int)
-        for size, inches in zip(picture.shape[:2], (height, width), strict=True)
-        for dots in [max(1, min(size, round(inches * _DOTS_PER_INCH)))]
+            box = figure.get_tightbbox().padded(0.15)
+            figure.savefig(file, format="png", bbox_inches=box, transparent=True, pil_kwargs=_FAST)
+    # The map goes under the frame here, as Matplotlib would copy it many times over, in floats.
+    frame = Image.open(file)
+    left, top, across, down = (
+        round(inches * _DOTS_PER_INCH) for inches in (-box.x0, box.y1 - height, width, height)
     )
-    return np.asarray(picture[rows][:, columns])
+    shown = picture.resize((max(1, across), max(1, down)), Image.Resampling.NEAREST).convert("RGBA")
+    page, whole = Image.new("RGB", frame.size, "white"), io.BytesIO()
+    page.paste(shown, (left, top), shown)
+    page.paste(frame, mask=frame)
+    page.save(whole, "PNG", compress_level=3, dpi=(_DOTS_PER_INCH, _DOTS_PER_INCH))
+    return whole.getvalue()
 
 
 def _coordinates(axes: Axes, grid: Grid) -> None:

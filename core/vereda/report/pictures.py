@@ -8,7 +8,7 @@ from affine import Affine
 from PIL import Image
 from rasterio.crs import CRS
 
-from vereda.engine import Array, Context, Grid, Raster
+from vereda.engine import Context, Grid, Raster
 from vereda.engine.warp import warp
 
 LONGEST_SIDE_PX = 2048
@@ -17,18 +17,23 @@ _EARTH_RADIUS_M = 6378137
 _MOST_ENLARGED = 4  # enough to draw the edges of a small map's pixels where they are
 
 
-def coloured(class_map: Raster, grid: Grid, context: Context) -> Array:
-    """(row, column, RGBA) on a grid that covers the map. Gaps are clear."""
+def coloured(class_map: Raster, grid: Grid, context: Context) -> Image.Image:
+    """The map on a grid that covers it, with a palette if its classes fit one. Gaps are clear."""
     legend, source = class_map.info.legend, class_map.select([1])
     assert legend is not None
     if (factor := max(source.grid.window) // LONGEST_SIDE_PX) > 1:
         source = source.coarser(factor)
-    colours = np.zeros((max(legend.codes) + 2, 4), np.uint8)
-    colours[legend.codes] = [(*entry.rgb, 255) for entry in legend.classes]
-    shown, picture = warp(source, grid), np.empty((grid.height, grid.width, 4), np.uint8)
+    colours = np.array([(0, 0, 0, 0), *((*entry.rgb, 255) for entry in legend.classes)], np.uint8)
+    numbers = np.zeros(max(legend.codes) + 2, np.min_scalar_type(len(legend.classes)))
+    numbers[legend.codes] = np.arange(1, len(colours))
+    shown, places = warp(source, grid), np.empty((grid.height, grid.width), numbers.dtype)
     for block in context.map(shown.read, context.windows(shown)):
-        codes = block.filled(len(colours) - 1, np.int32)[0]
-        picture[block.window.slices] = colours.take(codes, axis=0, mode="clip")
+        codes = block.filled(len(numbers) - 1, np.int32)[0]
+        places[block.window.slices] = numbers.take(codes, mode="clip")
+    if len(colours) > 256:
+        return Image.fromarray(colours[places])
+    picture = Image.fromarray(places)
+    picture.putpalette(colours.tobytes(), "RGBA")
     return picture
 
 
@@ -50,5 +55,5 @@ def web_overlay(class_map: Raster, context: Context) -> tuple[bytes, list[list[f
     bottom, top = (_EARTH_RADIUS_M * math.asinh(math.tan(math.radians(y))) for y in (south, north))
     grid = covering(class_map.grid, _WEB_MERCATOR, (left, bottom, right, top))
     file = io.BytesIO()
-    Image.fromarray(coloured(class_map, grid, context)).save(file, "PNG", compress_level=3)
+    coloured(class_map, grid, context).save(file, "PNG", compress_level=3)
     return file.getvalue(), [[south, west], [north, east]]

@@ -8,7 +8,7 @@ import { count, percent, percentRange } from "../ui/format";
 import { Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { CsvLink } from "./ChangePanel";
-import { useLocalAccuracy } from "./LocalAccuracy";
+import { LocalAccuracyKey, useLocalAccuracy } from "./LocalAccuracy";
 
 type Part = Schemas["ErrorPatterns"]["by_zone"][number];
 
@@ -24,11 +24,17 @@ export function ErrorPanel() {
       <Section title="Clustering" action={<CsvLink result={result} />}>
         <Text size="sm">{table.verdict}</Text>
       </Section>
+      {layer && (
+        <Section title="Local accuracy layer">
+          <LocalAccuracyKey />
+          <Hint>{layer.notes.at(-1)}</Hint>
+        </Section>
+      )}
       <Parts title="By distance to a class boundary" parts={table.by_distance} />
       <Parts title="By confidence" parts={table.by_confidence} />
       <Parts title="By zone" parts={table.by_zone} />
       <Hint>{table.explanation}</Hint>
-      <Notes notes={[...(layer?.notes.slice(-1) ?? []), ...table.notes]} />
+      <Notes notes={table.notes} />
     </>
   );
 }

@@ -108,7 +108,7 @@ def test_the_figure_shows_the_map_north_up(report, tmp_path):
 def test_the_overlay_puts_pixels_where_they_are(report):
     class_map = report.class_map
     png, ((south, west), (north, east)) = web_overlay(class_map, Context())
-    picture = np.asarray(Image.open(io.BytesIO(png)))
+    picture = np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
     rows, columns = np.indices(class_map.values.shape[1:]).reshape(2, -1)
     lon, lat = class_map.grid.to_ground(
         columns + 0.5, rows + 0.5, class_map.grid.crs.from_epsg(4326)
