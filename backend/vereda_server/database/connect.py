@@ -1,6 +1,7 @@
 from typing import Any
 
 from sqlalchemy import Engine, create_engine, event, make_url
+from sqlalchemy.orm import Session
 
 
 def connect(address: str) -> Engine:
@@ -18,3 +19,10 @@ def connect(address: str) -> Engine:
         connection.execute("PRAGMA foreign_keys=ON")
 
     return engine
+
+
+def begin_snapshot(session: Session) -> None:
+    """From here on, a fresh session reads the database as it was at one moment."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    begin = "BEGIN" if on_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+    session.connection().exec_driver_sql(begin)

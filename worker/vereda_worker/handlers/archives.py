@@ -1,0 +1,34 @@
+from vereda_server import quotas
+from vereda_server.access import open_project
+from vereda_server.archives.importing import Import
+from vereda_server.archives.reading import Archive
+from vereda_server.archives.writing import write_archive
+from vereda_server.jobs.archive_requests import ExportProject, ImportProject, archive_file
+from vereda_server.models import User
+from vereda_worker.run import Run
+
+
+def export_project(run: Run, request: ExportProject) -> None:
+    path = archive_file(run.files, run.job.id)
+    for earlier in path.parent.glob(archive_file(run.files, "*").name):
+        earlier.unlink(missing_ok=True)  # no quota counts them, so they must not pile up
+    write_archive(run.site, run.job.project_id, path, run.context)
+    with run.finishing():
+        run.outcome = {"download": f"archives/{run.job.id}", "bytes": path.stat().st_size}
+
+
+def import_project(run: Run, request: ImportProject) -> None:
+    with run.uploads([request.upload_id]) as [path], run.scratch() as scratch:
+        name, packed_bytes = path.name, path.stat().st_size
+        context = run.context.stage(0, 0.95, "Unpacking")
+        archive = Archive(path, scratch / "unpacked")
+        incoming = Import(run.site, run.job.project_id, archive, scratch)
+        incoming.prepare(context)
+        with run.site.session() as session:
+            user = session.get_one(User, run.job.user_id)
+            access = open_project(run.site, session, user, run.job.project_id, "edit")
+            growth = quotas.bytes_in(incoming.files.folder) - packed_bytes  # the upload will go
+            quotas.check_upload(access, f"Unpacking {name}", max(growth, 0))
+        with run.finishing([request.upload_id]) as session:
+            incoming.commit(session)
+            run.outcome = {"records": archive.manifest.rows}
