@@ -10,6 +10,7 @@ from vereda.simulate import simulate
 
 restrict_drivers()  # the API tests run the server's code in this process
 os.environ["VEREDA_WORKER_NICENESS"] = "0"  # on a busy machine, a worker that yields never ends
+os.environ["VEREDA_WARM_UP"] = "false"
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     split_seconds: float = Field(default=3, ge=0, description="Longer work is shared out.")
     quick_seconds: float = Field(default=5, gt=0, description="A longer preview then makes way.")
     worker_niceness: int = Field(default=10, ge=0, le=19, description="Of long and review workers.")
+    warm_up: bool = Field(default=True, description="Workers compile kernels when they start.")
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 

@@ -10,29 +10,15 @@ from typing import Any
 
 import httpx2
 import numpy as np
-import shapely
 
 from benchmarks.case import CORES, Case, Contender, Job
+from benchmarks.drawn import PATCH_PX, patches_of, square
 from tests.support.servers import vereda_server
 from vereda.client import Client
-from vereda.engine.grid import WGS84
 from vereda.formats.images import open_image
 
-_PIXELS, _PATCH_PX = 4000, 5
 _ACROSS, _DOWN, _TILE_PX = 5, 4, 256
 _BROWSER_CONNECTIONS = 6
-
-
-def _patches(scene: Path) -> list[tuple[int, int, int]]:
-    """The row, column and class of squares that hold 4,000 pixels, labelled by a simulated map."""
-    labels = open_image([scene / "map0.tif"]).read().values[0]
-    across = len(labels) // _PATCH_PX
-    chosen = np.random.default_rng(0).choice(across**2, _PIXELS // _PATCH_PX**2, replace=False)
-    corners = (np.column_stack(np.divmod(chosen, across)) * _PATCH_PX).tolist()
-    return [
-        (r, c, int(np.bincount(labels[r : r + _PATCH_PX, c : c + _PATCH_PX].ravel()).argmax()))
-        for r, c in corners
-    ]
 
 
 def repaint(method: str) -> Contender:
@@ -52,20 +38,18 @@ def repaint(method: str) -> Contender:
             answer = http.request("GET" if body is None else "POST", route, json=body)
             return answer.raise_for_status().json()
 
-        grid, patches = open_image([scene / "scene.tif"]).grid, _patches(scene)
+        grid, patches = open_image([scene / "scene.tif"]).grid, patches_of(scene)
         labels = sorted({label for *_, label in patches})
         classes = {label: ask("classes", {"name": f"Class {label}"})["id"] for label in labels}
 
-        def sample(row: int, column: int, label: int, side: int = _PATCH_PX) -> dict[str, Any]:
-            ring = shapely.get_coordinates(shapely.box(column, row, column + side, row + side))
-            shape = shapely.Polygon(np.column_stack(grid.to_ground(ring[:, 0], ring[:, 1], WGS84)))
-            return {"class_id": classes[label], "geometry": shape.__geo_interface__}
-
-        ask("samples/edits", {"create": [sample(*patch) for patch in patches]})
+        ask("samples/edits", {"create": [square(grid, r, c, classes[n]) for r, c, n in patches]})
         turns = itertools.count()
 
         def job() -> None:
-            ask("samples/edits", {"create": [sample(0, 3 * next(turns), labels[0], side=2)]})
+            ask(
+                "samples/edits",
+                {"create": [square(grid, 0, 3 * next(turns), classes[labels[0]], 2)]},
+            )
             fit = ask("previews", {"scene_id": scene_id, "method": method})
             (live,) = ask(f"jobs/{fit['id']}?wait=60")["results"]
             addresses = _middle_tiles(ask(f"layers/{live['layer']}/tilejson"))
@@ -93,10 +77,10 @@ def refit_and_predict(scene: Path, scratch: Path) -> Job:
     """On the same training pixels, with everything already in memory."""
     from sklearn.ensemble import RandomForestClassifier
 
-    image, patches = open_image([scene / "scene.tif"]).read().floats(), _patches(scene)
-    squares = [image[:, r : r + _PATCH_PX, c : c + _PATCH_PX] for r, c, _ in patches]
+    image, patches = open_image([scene / "scene.tif"]).read().floats(), patches_of(scene)
+    squares = [image[:, r : r + PATCH_PX, c : c + PATCH_PX] for r, c, _ in patches]
     features = np.concatenate([square.reshape(len(image), -1).T for square in squares])
-    labels = np.repeat([label for *_, label in patches], _PATCH_PX**2)
+    labels = np.repeat([label for *_, label in patches], PATCH_PX**2)
     view = image[:, : _DOWN * _TILE_PX, : _ACROSS * _TILE_PX].reshape(len(image), -1).T.copy()
     forest = RandomForestClassifier(100, n_jobs=CORES, random_state=0)
     return lambda: forest.fit(features, labels).predict(view)

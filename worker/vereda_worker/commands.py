@@ -48,8 +48,8 @@ def worker(
 
     if queue != "quick" and hasattr(os, "nice"):
         os.nice(site.settings.worker_niceness)  # tiles, saves and previews come first
-    if queue != "review":
-        threading.Thread(target=warm_up, daemon=True).start()
+    if queue != "review" and site.settings.warm_up:
+        threading.Thread(target=warm_up, args=[queue], daemon=True).start()
     os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickles, which are never sent
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     # Threads, because the kernels release the GIL and forking does not work everywhere.

@@ -31,7 +31,13 @@ class Broker:
             worker_redirect_stdouts=False,
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
-            broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+            broker_transport_options={
+                "socket_connect_timeout": 2,
+                "max_retries": 0,
+                # An acknowledgement that fails while Redis is down would cost the worker that slot
+                # for ever. Nothing needs Redis to deliver a message again.
+                "ack_emulation": False,
+            },
         )
         if self._sqlite is not None:
             SqlTransport.polling_interval = 0.05
