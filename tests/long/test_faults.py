@@ -147,11 +147,15 @@ def test_the_disk_fills(kind, files, expected, tmp_path):
                     full.enter_context(filled(disk, spare_bytes=0))
                     refusal = study.http.put(f"uploads/{upload_id}", content=bytes(10**5))
                     assert (refusal.status_code, "disk" in refusal.text) == (507, True)
-                job = study.ended(job_id)
-            assert (job["state"], job["results"]) == ("failed", [])
-            assert "disk" in job["error"]
-            assert not [*study.folder.glob("store/*.tif"), *study.folder.glob("store/.*")]
-        np.testing.assert_array_equal(study.map_of(study.classify()), expected)
+                gave_up = f"job={job_id} .*outcome=failed|The database is not answering"
+                eventually(lambda: deployment.logged(gave_up), PATIENCE_S)
+                assert study.get("results")["items"] == []
+                assert not [*study.folder.glob("store/*.tif"), *study.folder.glob("store/.*")]
+            # SQLite may have had no room to record the failure. The lease then brings the job back.
+            if deployment.logged("outcome=failed"):
+                assert "disk" in study.ended(job_id)["error"]
+                job_id = study.classify()
+        np.testing.assert_array_equal(study.map_of(job_id), expected)
 
 
 def test_a_job_runs_out_of_memory(deployment, files):
@@ -165,7 +169,6 @@ def test_a_job_runs_out_of_memory(deployment, files):
         resource.prlimit(pid, resource.RLIMIT_DATA, (held_kb * 1024, resource.RLIM_INFINITY))
     with study.drawing():
         job = study.ended(study.post("jobs", body)["id"])
-    print(job)
     assert (job["state"], job["results"]) == ("failed", [])
     assert "memory" in job["error"]
     deployment.replace_workers()
