@@ -8,6 +8,7 @@ from pwdlib.hashers.argon2 import Argon2Hasher
 from sqlalchemy import delete, select, update
 
 from tests.support.api import Caller
+from tests.support.small_landscape import landscape_files  # noqa: F401
 from tests.support.tiles import middle_tile
 from vereda_server import accounts, throttle
 from vereda_server.app import create_app

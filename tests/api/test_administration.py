@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import delete
 
 from tests.support.api import Caller
+from tests.support.small_landscape import landscape_files  # noqa: F401
 from tests.support.tiles import middle_tile
 from vereda_server.database.types import now
 from vereda_server.models.jobs import Worker

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.api import Caller
+from tests.support.small_landscape import landscape_files  # noqa: F401
 from vereda_server.routes import activity
 
 
