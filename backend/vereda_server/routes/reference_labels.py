@@ -97,7 +97,8 @@ def list_reference_points(
     shown = later[: paging.limit]
     pixels = np.array([row.points["columns"], row.points["rows"]])[:, np.array(shown, int) - 1]
     corners = np.array([[0.5, 0, 1, 1, 0], [0.5, 0, 0, 1, 1]])  # after the centre
-    places = np.stack(design.grid.to_ground(*(pixels[:, :, None] + corners[:, None]), WGS84), -1)
+    columns, rows = pixels[:, :, None] + corners[:, None]
+    places = np.stack(design.grid.to_ground(columns, rows, WGS84), axis=-1)
     authors = {label.user_id for given in labels.values() for label in given if label.user_id}
     names = accounts.names_of(access.session, authors)
     items = [

@@ -1,6 +1,6 @@
 """Design and draw reference samples, move them through files, and estimate from them."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -58,7 +58,7 @@ class DifferencesRequest(Incoming):
 
 @router.get("")
 def list_reference_samples(access: Seeing, paging: Paging) -> Page[ReferenceSampleInfo]:
-    show = each(lambda row: show_reference(access, row))
+    show = each(partial(show_reference, access))
     return paging.page(access.session, access.all(Reference), show)
 
 

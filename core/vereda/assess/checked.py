@@ -141,12 +141,12 @@ def overlay(
 
 
 def weigh_overlays(sample: ReferenceSample, overlays: Sequence[Overlay]) -> Weighting:
-    """Weights for the points that can judge all of these maps."""
+    """Weights for the points that can judge all of these maps, and variances for the first."""
     return weigh(
         sample,
         on_map=np.all([one.mapped != NODATA for one in overlays], axis=0),
         trained=np.any([one.trained for one in overlays], axis=0),
-        strata_are_classes=all(np.array_equal(one.mapped, sample.strata) for one in overlays),
+        strata_are_classes=np.array_equal(overlays[0].mapped, sample.strata),
     )
 
 

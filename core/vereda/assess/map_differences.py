@@ -76,7 +76,10 @@ def map_differences(
     weighting = weigh_overlays(sample, overlays)
     estimator, inside = weighting.estimator, weighting.inside
     hits = [1 * (inside & (one.mapped == one.reference)[weighting.points]) for one in overlays]
-    overall = [estimator.ratio(right, inside) for right in hits]
+    overall = [
+        weigh_overlays(sample, [one, *overlays]).estimator.ratio(right, inside)
+        for one, right in zip(overlays, hits, strict=True)
+    ]
     totals = estimator.resampled_totals(np.column_stack([inside, *hits]), seed)
     totals = totals[totals[:, 0] > 0]
     draws, pairs = totals[:, 1:] / totals[:, :1], list(combinations(range(count), 2))

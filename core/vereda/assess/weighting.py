@@ -118,6 +118,8 @@ def _pooled(counts: Array) -> Array:
 
 def _pixel_areas(sample: ReferenceSample) -> Array:
     ground = Ground(sample.design.grid)
+    if ground.uniform_area_m2 is not None:
+        return np.full(len(sample), ground.uniform_area_m2)
     pixels = zip(sample.rows, sample.columns, strict=True)
     return np.array([ground.pixel_areas_m2(Window(*pixel, 1, 1)).item() for pixel in pixels])
 

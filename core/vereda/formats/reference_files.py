@@ -121,7 +121,8 @@ def read_labels(
             raise UnsuitableInput(f"{features.source} gives point {number} two classes. Keep one.")
     if not labels:
         raise UnsuitableInput(f"No point of {features.source} has a class in '{field}'.")
-    texts = next((v for name, v in features.fields.items() if name_key(name) == NOTE_FIELD), [])
+    by_key = {name_key(name): list(column) for name, column in features.fields.items()}
+    texts = by_key.get(NOTE_FIELD, [])
     remarks = {
         number: str(text).replace("\0", "").strip()[:MAX_NOTE]
         for number, text in zip(numbers, texts, strict=False)

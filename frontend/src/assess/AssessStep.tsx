@@ -1,4 +1,4 @@
-import { Button, SegmentedControl, Select, Stack } from "@mantine/core";
+import { Button, SegmentedControl, Select } from "@mantine/core";
 import { useState } from "react";
 import { setParams } from "../app/address";
 import { ChangeSection } from "../change/ChangeSection";
@@ -62,7 +62,7 @@ function OnTestSamples({ mapId, again }: { mapId: number; again: boolean }) {
   const testSets = useSets().filter((set) => set.purpose !== "training");
   const [setId, setSetId] = useState<number | null>(null);
   return (
-    <Stack gap={8}>
+    <Section title="Quick check">
       <ErrorNote error={attempt?.error} />
       {testSets.length > 1 && (
         <Select
@@ -75,7 +75,7 @@ function OnTestSamples({ mapId, again }: { mapId: number; again: boolean }) {
         />
       )}
       <Button
-        variant={again ? "default" : "filled"}
+        variant="default"
         loading={attempt?.running}
         onClick={() =>
           assess(mapId, setId ?? undefined).then(() => setParams({ basis: "accuracy" }))
@@ -85,9 +85,9 @@ function OnTestSamples({ mapId, again }: { mapId: number; again: boolean }) {
       </Button>
       <Hint>
         {testSets.length
-          ? "This uses the project's test samples."
-          : "This cross-validates. For a sterner test, add test samples in the Samples step."}
+          ? "On the project's test samples."
+          : "By cross-validation. For a sterner test, add test samples in the Samples step."}
       </Hint>
-    </Stack>
+    </Section>
   );
 }

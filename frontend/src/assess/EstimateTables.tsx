@@ -11,7 +11,8 @@ const SIGNIFICANT = 0.05;
 
 export function AdjustedAreas({ table }: { table: Estimate }) {
   const digits = table.total_ha < 100 ? 2 : table.total_ha < 5000 ? 1 : 0;
-  const quantity = (hectares: number) => hectares.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  const quantity = (hectares: number) =>
+    hectares.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
   const head = ["Class", "Mapped", "Estimated", "95% interval"];
   const body = table.areas.map((area) => [
     <ClassLabel key={area.code} {...area} />,

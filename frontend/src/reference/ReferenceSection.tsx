@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Progress, Select, Text } from "@mantine/core";
+import { Button, FocusTrap, Group, Modal, Progress, Select, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { inlineError } from "../api/cache";
@@ -155,6 +155,7 @@ function LabellingDialog({ sample, settling }: { sample: ReferenceSample; settli
       classNames={{ content: "labelling-dialog", body: "labelling-dialog-body" }}
       onClose={() => setParams({ labelling: undefined })}
     >
+      <FocusTrap.InitialFocus />
       <Labelling sample={sample} settling={settling} />
     </Modal>
   );

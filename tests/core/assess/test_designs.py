@@ -196,6 +196,8 @@ def test_maps_on_a_simple_sample_are_compared_by_mcnemar(landscape, mapped):
     sample = labelled_sample(mapped, landscape.truth, method="simple", size=60)
     first, second = (checked_points(one, sample).correct for one in (mapped, other))
     found = map_differences([mapped, other], sample)
+    for rated, one in zip(found.maps, (mapped, other), strict=True):
+        assert rated.overall_interval == pytest.approx(estimate(one, sample).overall_interval)
     exact = binomtest(int((first & ~second).sum()), int((first != second).sum())).pvalue
     assert (found.test, found.differences[0].p_value) == ("mcnemar", pytest.approx(exact))
 

@@ -71,7 +71,7 @@ function Screen({ sample, settling, points }: Required<Props> & { points: Point[
 
   return (
     <div className="labelling">
-      <Stack className="labelling-choices" gap="sm" tabIndex={-1} data-autofocus>
+      <Stack className="labelling-choices" gap="sm">
         <Group justify="space-between" wrap="nowrap">
           <IconButton
             icon={ChevronLeft}
