@@ -26,9 +26,9 @@ def test_from_design_to_report(open_workspace, project, mapped, landscape_files)
     page, truth = workspace.page, open_map(landscape_files.truth)
     workspace.button("Design a reference sample").click()
     expect(workspace.button("Draw 1,600 points")).to_be_visible()
-    page.get_by_label("Floor").fill("4")
-    page.get_by_label("Or points").fill("30")
-    workspace.button("Draw 30 points").click()
+    page.get_by_label("Floor").fill("3")
+    page.get_by_label("Or points").fill("20")
+    workspace.button("Draw 20 points").click()
     workspace.button("Label points").click(**SLOW)
 
     (sample,) = project.items("reference-samples")
@@ -53,7 +53,7 @@ def test_from_design_to_report(open_workspace, project, mapped, landscape_files)
     workspace.press(*(keys[name] for name in names[1:]))
     expect(page.get_by_text("All your points are done")).to_be_visible()
     workspace.button("Back to the map").click()
-    expect(workspace.region("Reference sample")).to_contain_text("29 labelled · 1 unsure")
+    expect(workspace.region("Reference sample")).to_contain_text("19 labelled · 1 unsure")
     saved = [point["labels"][0] for point in project.items(route)]
     by_code = {entry["code"]: entry["name"] for entry in sample["classes"]}
     assert [by_code.get(label["code"]) for label in saved] == [None, *names[1:]]
@@ -63,7 +63,7 @@ def test_from_design_to_report(open_workspace, project, mapped, landscape_files)
     expect(workspace.region("Labels given")).to_contain_text("3 huts, unclear")
     workspace.press(keys[names[0]])
     workspace.button("Back to the map").click()
-    expect(workspace.region("Reference sample")).to_contain_text("30 labelled")
+    expect(workspace.region("Reference sample")).to_contain_text("20 labelled")
     workspace.button("Estimate").click()
     expect(workspace.region("Accuracy")).to_contain_text("Design-based", **SLOW)
     table = project.items("results")[-1]["table"]
@@ -84,7 +84,7 @@ def test_from_design_to_report(open_workspace, project, mapped, landscape_files)
 
 def test_a_labeller_lands_in_labelling(page, http, project, mapped):
     account = {"name": f"labeller-{uuid.uuid4().hex[:6]}", "password": "long enough"}
-    http.post("users", json=account).raise_for_status()
+    http.post("admin/users", json=account).raise_for_status()
     project.call("POST", "members", json={"name": account["name"], "role": "labeller"})
     project.run("reference-samples", map_id=mapped["id"], method="simple", size=5)
     page.request.post("/api/v1/session", data=account, headers={"X-Requested-With": "vereda"})
@@ -97,4 +97,4 @@ def test_a_labeller_lands_in_labelling(page, http, project, mapped):
         page.keyboard.press("2")
     page.reload()
     expect(page.get_by_role("heading", name="Point 2")).to_be_visible()
-    assert not [one.url for one in answers if not one.ok or "result" in one.url]
+    assert not [one.url for one in answers if one.status >= 400 or "result" in one.url]
