@@ -41,7 +41,7 @@ export function SampleMenu({ sample, editing, onDesign }: Props) {
   const remove = () =>
     confirm({
       title: `Delete ${sample.name}?`,
-      consequence: "Its points and labels go. Estimates that were made from it stay.",
+      consequence: "It goes to the bin with its labels. Estimates that were made from it stay.",
       onConfirm: () => deleteSample(sample).catch(showError),
     });
   return (
