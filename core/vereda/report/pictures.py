@@ -31,7 +31,7 @@ def coloured(class_map: Raster, grid: Grid, context: Context) -> Image.Image:
         codes = block.filled(len(numbers) - 1, np.int32)[0]
         places[block.window.slices] = numbers.take(codes, mode="clip")
     if len(colours) > 256:
-        return Image.fromarray(colours[places])
+        return Image.fromarray(colours[places.astype(np.intp)])
     picture = Image.fromarray(places)
     picture.putpalette(colours.tobytes(), "RGBA")
     return picture

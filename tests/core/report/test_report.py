@@ -13,16 +13,16 @@ import pytest
 import shapely
 from PIL import Image
 
-from tests.support.rasters import map_of, samples_of
+from tests.support.rasters import image_of, map_of, samples_of
 from tests.support.reference import labelled_sample, with_errors
 from tests.support.servers import VEREDA
 from vereda.assess.estimate import Estimate
-from vereda.engine import Context, Legend
+from vereda.engine import ArrayRaster, Context, Legend
 from vereda.engine.registry import find_operation, operations
 from vereda.report.blocks import count, matrix
 from vereda.report.files import write_report
 from vereda.report.methods import citations
-from vereda.report.pictures import web_overlay
+from vereda.report.pictures import coloured, web_overlay
 from vereda.report.running import report_recipe, run_report
 from vereda.workflows.classification import classification_recipe
 
@@ -149,3 +149,10 @@ def test_the_command_reports_on_a_recipe(landscape_files, tmp_path):
     methods = book["About"]["B3"].value
     assert "Maximum likelihood was run on “image.tif” and “training.gpkg”" in methods
     assert "(see Congalton 1991)" in methods
+
+
+def test_more_classes_than_a_palette_holds_keep_their_colours():
+    codes, legend = np.arange(300, dtype=np.uint16).reshape(15, 20), Legend().including(range(300))
+    class_map = ArrayRaster(codes, image_of(codes).info.class_map(legend))
+    picture = np.asarray(coloured(class_map, class_map.grid, Context()))
+    np.testing.assert_array_equal(picture[..., :3].reshape(-1, 3), [c.rgb for c in legend.classes])
