@@ -49,7 +49,7 @@ function Parts({ title, parts }: { title: string; parts: Part[] }) {
             <Table.Td />
             <Table.Th>Samples</Table.Th>
             <Table.Th>Right</Table.Th>
-            <Table.Th>95% interval</Table.Th>
+            <Table.Th>Interval</Table.Th>
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>

@@ -12,7 +12,6 @@ export const changeLayers: MapLayer[] = [
     Controls: LocalAccuracyKey,
     usePresent: () => !!useLocalAccuracy(),
     startsHidden: true,
-    opacity: 0.9,
     overlay: true,
   },
 ];
