@@ -161,7 +161,7 @@ def _trace(block: Block, ground: Ground | None) -> _Strip:
         steps = np.zeros(window.width + 1, np.int64)
         steps[starts] += owner[ring[edges]] + 1
         steps[ends] -= owner[ring[edges]] + 1
-        return steps.cumsum()[:-1] - 1
+        return np.asarray(steps.cumsum()[:-1] - 1)
 
     traced = Regions(distinct[found], outlines, _areas_m2(outlines, ground, window))
     return _Strip(traced, holders(window.row), holders(window.row + window.height))
