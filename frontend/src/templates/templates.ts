@@ -2,7 +2,9 @@
 import { all, api, call } from "../api/client";
 import type { Job, Result, Schemas } from "../api/types";
 import { showNewMap } from "../classify/run";
+import { lastStep } from "../derived/lineage";
 import { followJob } from "../jobs/jobs";
+import { setLook } from "../map/Layers";
 import { sampleQueue } from "../samples/store";
 import { showError, showNotice } from "../ui/notify";
 import { currentProject, inProject, refresh, useProjectQuery } from "../workspace/project";
@@ -29,9 +31,17 @@ export async function runTemplate(template: string, body: Schemas["TemplateRun"]
   followJob(job).then(showOutcome).catch(showError);
 }
 
+/** Opens the closing table, and the kept map that it rates highest. */
 function showOutcome(job: Job): void {
-  showNewMap(job);
   const last = job.results.findLast(({ kind, parent_id }) => kind !== "map" && !parent_id);
+  const entries = last?.table?.type === "comparison" ? last.table.entries : [];
+  const compared = [lastStep(last)?.inputs?.maps].flat();
+  const rating = ({ step }: Result) =>
+    entries[compared.indexOf(step)]?.accuracy?.overall_accuracy ?? 0;
+  const results = job.results.toReversed().sort((a, b) => rating(b) - rating(a));
+  showNewMap({ ...job, results });
+  // Outlines of the study's segments would cover its map.
+  if (results.some(({ kind }) => kind === "segments")) setLook("segments", { visible: false });
   if (last) openResult(last);
 }
 
