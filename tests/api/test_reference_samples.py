@@ -6,6 +6,9 @@ import pytest
 from tests.api.test_access import join
 from vereda.client.connection import JobFailed
 from vereda.formats.maps import open_map
+from vereda.workflows.classification import classification_recipe
+from vereda_server.plans import Plan, SamplesSource
+from vereda_server.reference.estimates import training_of
 
 
 @pytest.fixture(scope="module")
@@ -142,3 +145,9 @@ def test_a_design_is_fixed_and_cannot_train(drawn):
     }
     body = {"recipe": {"steps": [step], "outputs": ["model"]}, "inputs": inputs}
     assert "not reference" in drawn.post("jobs", body, 422)["detail"]
+
+
+def test_samples_that_only_outline_the_area_do_not_count_as_training():
+    drawn = {name: SamplesSource(key=name, revisions={}) for name in ("samples", "area")}
+    plan = Plan(recipe=classification_recipe("mlc", within_area=True), sources=drawn)
+    assert [one.key for one in training_of(plan)] == ["samples"]

@@ -48,13 +48,9 @@ def finished_map(access: Access, result_id: int) -> Result:
 
 
 def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) -> Plan:
-    """One map's estimate, or the differences between several.
-
-    Every set of samples in the maps' lineage counts as training.
-    """
+    """One map's estimate, or the differences between several."""
     plans = {f"map{n}": Plan.model_validate(one.plan) for n, one in enumerate(maps, 1)}
-    sources = (source for plan in plans.values() for source in plan.sources.values())
-    trained = {one.key: one for one in sources if isinstance(one, SamplesSource)}
+    trained = {one.key: one for plan in plans.values() for one in training_of(plan)}
     training = {f"training{n}": source for n, source in enumerate(trained.values(), 1)}
     renames = [_renames(access, reference, one) for one in maps]
     links: dict[str, Any] = {"reference": "reference", "training": [*training]}
@@ -68,6 +64,18 @@ def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) 
     recipe = Recipe(steps=(step,), outputs=(step.id,))
     inputs: dict[str, Source | Plan] = {"reference": reference_snapshot(access, reference)}
     return Plan.joining(recipe, inputs | plans | training)
+
+
+def training_of(plan: Plan) -> list[SamplesSource]:
+    """Every set of samples in a map's lineage, except those that only outline its area."""
+    used = {
+        name
+        for step in plan.recipe.steps
+        for port in step.inputs
+        for name in step.sources(port)
+        if port != "area" and step.op != "zones"
+    }
+    return [s for name, s in plan.sources.items() if name in used and isinstance(s, SamplesSource)]
 
 
 def _renames(access: Access, reference: Reference, assessed: Result) -> dict[str, str]:
