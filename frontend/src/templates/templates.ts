@@ -4,7 +4,6 @@ import type { Job, Result, Schemas } from "../api/types";
 import { showNewMap } from "../classify/run";
 import { lastStep } from "../derived/lineage";
 import { followJob } from "../jobs/jobs";
-import { setLook } from "../map/Layers";
 import { sampleQueue } from "../samples/store";
 import { showError, showNotice } from "../ui/notify";
 import { currentProject, inProject, refresh, useProjectQuery } from "../workspace/project";
@@ -40,8 +39,6 @@ function showOutcome(job: Job): void {
     entries[compared.indexOf(step)]?.accuracy?.overall_accuracy ?? 0;
   const results = job.results.toReversed().sort((a, b) => rating(b) - rating(a));
   showNewMap({ ...job, results });
-  // Outlines of the study's segments would cover its map.
-  if (results.some(({ kind }) => kind === "segments")) setLook("segments", { visible: false });
   if (last) openResult(last);
 }
 

@@ -98,7 +98,7 @@ class ObjectsAndSeasons(Template):
         kept = band_numbers(draft, "scene", self.bands)
         image = draft.add("bands", "select_bands", {"bands": kept}, image="scene")
         dividing = {"scale": self.scale, "shape": self.shape, "compactness": self.compactness}
-        draft.show(draft.add("segments", "segment", dividing, image=image), "Segments")
+        draft.add("segments", "segment", dividing, image=image)
 
         rows = draft.add("rows", "object_samples", samples="training", segments="segments")
         describing = {"attributes": _ATTRIBUTES, "detail_bands": self._detailed(draft, kept)}
