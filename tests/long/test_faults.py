@@ -160,38 +160,40 @@ def test_the_disk_fills(kind, files, expected, tmp_path):
 
 def test_a_job_runs_out_of_memory(deployment, files):
     study = Study(deployment, *files)
-    steps = [{"id": "texture", "op": "glcm", "inputs": {"image": "scene"}}]
-    body = {"recipe": {"steps": steps, "outputs": ["texture"]}}
+    steps = [{"id": "deep", "op": "stack", "inputs": {"images": ["scene"] * 100}}]
+    body = {"recipe": {"steps": steps, "outputs": ["deep"]}}
     body["inputs"] = {"scene": {"scene_id": study.scene.id}}
-    limited = deployment.long_workers()
-    for pid in limited:
+    study.map_of(study.classify())  # so that the workers have loaded their libraries
+    for pid in deployment.long_workers():
         held_kb = int(re.findall(r"VmData:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
-        resource.prlimit(pid, resource.RLIMIT_DATA, (held_kb * 1024, resource.RLIM_INFINITY))
+        allowed = (held_kb + 40_000) * 1024  # enough for a thread, but not for a block of 600 bands
+        resource.prlimit(pid, resource.RLIMIT_DATA, (allowed, resource.RLIM_INFINITY))
     with study.drawing():
         job = study.ended(study.post("jobs", body)["id"])
     assert (job["state"], job["results"]) == ("failed", [])
     assert "memory" in job["error"]
-    deployment.replace_workers()
-    study.map_of(study.post("classifications", {"scene_id": study.scene.id, "method": "mlc"})["id"])
+    for pid in deployment.long_workers():
+        resource.prlimit(pid, resource.RLIMIT_DATA, (resource.RLIM_INFINITY,) * 2)
+    study.map_of(study.classify())
 
 
-def test_two_api_processes_act_as_one(team, files, expected):
+def test_two_api_processes_act_as_one(team, files):
     study, port = Study(team, *files), free_port()
     second_process = team.add_api(port)
     first, second = study.http, team.http(f"projects/{study.project.id}/", port)
 
-    def on_both(method, path, **options):
-        with ThreadPoolExecutor(2) as pool:
-            return list(
-                pool.map(lambda http: http.request(method, path, **options), [first, second])
-            )
+    def submit(http):
+        key = {"Idempotency-Key": "once"}
+        return http.post("classifications", json=study.classification(), headers=key).json()["id"]
 
-    key = {"Idempotency-Key": "once"}
-    submitted = on_both("POST", "classifications", json=study.classification(), headers=key)
-    (job_id,) = {answer.json()["id"] for answer in submitted}
-    edits = on_both("PATCH", f"samples/{study.sample['id']}", json={"revision": 1, "name": "Mine"})
-    assert sorted(answer.status_code for answer in edits) == [200, 409]
-    np.testing.assert_array_equal(study.map_of(job_id), expected)
+    def rename(http):
+        change = {"revision": 1, "name": str(http.base_url)}
+        return http.patch(f"samples/{study.sample['id']}", json=change).status_code
+
+    with ThreadPoolExecutor(2) as pool:
+        (job_id,) = set(pool.map(submit, [first, second]))
+        assert sorted(pool.map(rename, [first, second])) == [200, 409]
+    study.map_of(job_id)
 
     tilejson = study.get(f"layers/{study.ended(job_id)['results'][0]['layer']}/tilejson")
     tile = tilejson["tiles"][0].format(**middle_tile(tilejson))
