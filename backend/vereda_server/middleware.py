@@ -1,5 +1,7 @@
 """What applies to every request."""
 
+from urllib.parse import urlsplit
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -11,7 +13,9 @@ _HEADERS = {
     # Images may come from anywhere, because the user chooses the base map.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob: https: http:; object-src 'none'; base-uri 'self'; "
-    "frame-ancestors 'none'",
+    "form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), microphone=(), geolocation=(), payment=()",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "strict-origin",
 }
@@ -49,3 +53,33 @@ class SecurityHeaders:
             await send(message)
 
         await self._app(scope, receive, send_with_headers)
+
+
+class PublicAddress:
+    """Make cookies and transport fit the address that users open, whatever the proxy passes on.
+
+    The proxy removes the path prefix. The workspace needs to know none: its links are relative.
+    """
+
+    def __init__(self, app: ASGIApp, public_url: str) -> None:
+        address = urlsplit(public_url)
+        self._app, self._secure = app, address.scheme == "https"
+        self._cookie_path = f"; Path={address.path.rstrip('/')}/;"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and self._secure:
+            scope["scheme"] = "https"
+
+        async def send_as_public(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                # Other applications on the same host must not be sent the session.
+                wide, narrow = b"; Path=/;", self._cookie_path.encode()
+                message["headers"] = [
+                    (name, value.replace(wide, narrow) if name == b"set-cookie" else value)
+                    for name, value in message.get("headers", ())
+                ]
+                if self._secure:
+                    MutableHeaders(scope=message)["Strict-Transport-Security"] = "max-age=15552000"
+            await send(message)
+
+        await self._app(scope, receive, send_as_public)

@@ -1,6 +1,7 @@
 """What every server-side command does first."""
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,8 @@ from vereda.errors import VeredaError, explain
 
 if TYPE_CHECKING:
     from vereda_server.site import Site
+
+_PUBLIC_URL = re.compile(r"(https?://[^\s/?#@]+[A-Za-z0-9/._~%-]*)?")
 
 
 def open_site(data_dir: Path | None, migrate: bool = True) -> "Site":
@@ -22,6 +25,11 @@ def open_site(data_dir: Path | None, migrate: bool = True) -> "Site":
         site = Site(Settings(data_dir=data_dir) if data_dir else Settings())
     except ValidationError as error:
         raise VeredaError(f"A VEREDA_ setting is wrong: {explain(error.errors())}.") from error
+    if not _PUBLIC_URL.fullmatch(site.settings.public_url):
+        raise VeredaError(
+            f"VEREDA_PUBLIC_URL is '{site.settings.public_url}'. Set it to the whole address that "
+            "users open, such as https://example.org/vereda."
+        )
     if not os.access(Path(__file__).parent, os.W_OK):  # numba would fail for want of a cache
         os.environ.setdefault("NUMBA_CACHE_DIR", str(site.settings.data_dir / "kernels"))
     restrict_drivers()

@@ -31,7 +31,10 @@ def migrate(engine: Engine) -> None:
         config = alembic_config(connection)
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
         if MigrationContext.configure(connection).get_current_revision() not in {None, *known}:
-            raise VeredaError("A newer release of Vereda wrote this database. Upgrade Vereda.")
+            raise VeredaError(
+                "A newer release of Vereda wrote this database. Upgrade Vereda, or restore the "
+                "backup from before the upgrade."
+            )
         command.upgrade(config, "head")
         connection.commit()
 

@@ -2,11 +2,12 @@
 
 import sys
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import httpx2
 from pydantic import BaseModel, PrivateAttr
@@ -17,6 +18,7 @@ from vereda.progress import progress_bar
 
 _CHUNK_BYTES = 16 << 20
 _PAUSES_S = (0.5, 1, 2, 4, 8)
+Answer = TypeVar("Answer")
 
 
 class ServerError(VeredaError):
@@ -49,9 +51,7 @@ class Connection:
         return nested
 
     def get(self, path: str, **query: Any) -> Any:
-        return self._repeatable(
-            "GET", path, params={k: v for k, v in query.items() if v is not None}
-        )
+        return self.request("GET", path, params=query)
 
     def items(self, path: str, **query: Any) -> list[Any]:
         """Every page of a list."""
@@ -64,12 +64,27 @@ class Connection:
         return found
 
     def send(self, method: str, path: str, body: Any = None) -> Any:
-        with self._open(method, path, json=body) as response:
-            return response.json() if response.read() else None
+        return self.request(method, path, json=body)
+
+    def request(self, method: str, path: str, starts_job: bool = False, **options: Any) -> Any:
+        """JSON, text or bytes, as the answer says. The options are those of httpx."""
+        if starts_job:
+            options["headers"] = {"Idempotency-Key": str(uuid.uuid4())}
+
+        def ask() -> Any:
+            with self._open(method, path, **options) as response:
+                kind = response.headers.get("content-type", "")
+                if not response.read():
+                    return None
+                if "json" in kind:
+                    return response.json()
+                return response.text if kind.startswith("text/") else response.content
+
+        return _retrying(ask, harmless_twice=starts_job or method in ("GET", "PUT"))
 
     def run(self, path: str, body: Any = None) -> dict[str, Any]:
         """Start a project's job and wait for it. Interrupting the wait cancels it."""
-        job: dict[str, Any] = self.send("POST", path, body)
+        job: dict[str, Any] = self.request("POST", path, starts_job=True, json=body)
         with progress_bar(self._progress) as report:
             try:
                 while job["state"] in ("queued", "running"):
@@ -94,7 +109,7 @@ class Connection:
                     raise VeredaError(f"{path.name} shrank while it was being uploaded.")
                 try:
                     address = f"uploads/{upload_id}?offset={sent}"
-                    sent = self._repeatable("PUT", address, content=chunk)["received"]
+                    sent = self.request("PUT", address, content=chunk)["received"]
                 except ServerError as error:
                     if error.status != 409:
                         raise
@@ -102,30 +117,22 @@ class Connection:
         return upload_id
 
     def download(self, path: str, target: Path, **query: Any) -> Path:
-        with (
-            self._open("GET", path, params=query) as response,
-            atomic(target) as partial,
-            partial.open("wb") as file,
-        ):
-            file.writelines(response.iter_bytes())
-        return target
+        def fetch() -> Path:
+            with (
+                self._open("GET", path, params=query) as response,
+                atomic(target) as partial,
+                partial.open("wb") as file,
+            ):
+                file.writelines(response.iter_bytes())
+            return target
 
-    def _repeatable(self, method: str, path: str, **options: Any) -> Any:
-        """A request that does no harm twice, so it is tried again while the server is away."""
-        pauses = iter(_PAUSES_S)
-        while True:
-            try:
-                with self._open(method, path, **options) as response:
-                    response.read()
-                    return response.json()
-            except ServerError as error:
-                if error.status not in (502, 503, 504) or (pause := next(pauses, None)) is None:
-                    raise
-                time.sleep(pause)
+        return _retrying(fetch, harmless_twice=True)
 
     @contextmanager
     def _open(self, method: str, path: str, **options: Any) -> Iterator[httpx2.Response]:
         address = f"{self._root}/{path}".rstrip("/")
+        if query := options.pop("params", None):
+            options["params"] = {name: value for name, value in query.items() if value is not None}
         try:
             with self.http.stream(method, address, **options) as response:
                 if not response.is_success:
@@ -138,6 +145,19 @@ class Connection:
             raise ServerError(
                 503, {"detail": f"{self.server} cannot be reached: {error}"}
             ) from error
+
+
+def _retrying(ask: Callable[[], Answer], harmless_twice: bool) -> Answer:
+    """Try again while the server is away, unless it may have acted and must not act twice."""
+    for pause in _PAUSES_S:
+        try:
+            return ask()
+        except ServerError as error:
+            never_sent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+            if not (never_sent or (harmless_twice and error.status in (502, 503, 504))):
+                raise
+        time.sleep(pause)
+    return ask()
 
 
 class Resource(BaseModel):

@@ -1,0 +1,1 @@
+"""The whole API, route by route. `make generated` rewrites it."""
