@@ -31,10 +31,11 @@ bench: .venv/bench frontend/dist/index.html
 	$(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.operations
 
-## Rewrite what comes from the declarations: the workspace's API types and the operation reference.
+## Rewrite what comes from the declarations: API types, client methods and the operation reference.
 generated: .venv/dev frontend/node_modules/.package-lock.json
 	npm --prefix frontend run types
 	$(BIN)/python scripts/operation_reference.py > docs/operations.md
+	$(BIN)/python scripts/python_endpoints.py
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

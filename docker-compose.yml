@@ -5,6 +5,7 @@ x-vereda: &vereda
   build: .
   init: true
   restart: unless-stopped
+  env_file: .env # any other setting
   environment:
     VEREDA_DATABASE_URL: postgresql://vereda:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/vereda
     VEREDA_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
