@@ -6,6 +6,7 @@ from sqlalchemy import select
 from vereda_server import accounts, models
 from vereda_server.access import Administrator, Database
 from vereda_server.accounts import Password
+from vereda_server.archives.authors import IS_ACCOUNT
 from vereda_server.errors import NotFound
 from vereda_server.fields import Id, Incoming, Name, Outgoing
 from vereda_server.invitations import link_to
@@ -40,7 +41,7 @@ class AccountCreate(Incoming):
 
 @router.get("")
 def list_users(_: Administrator, session: Database, paging: Paging) -> Page[Account]:
-    return paging.page(session, select(models.User), each(Account.model_validate))
+    return paging.page(session, select(models.User).where(IS_ACCOUNT), each(Account.model_validate))
 
 
 @router.post("", status_code=201)
@@ -72,6 +73,8 @@ def create_reset_link(
 
 
 def _find(session: Database, user_id: int) -> models.User:
-    if (user := session.get(models.User, user_id)) is None:
+    if (
+        user := session.scalar(select(models.User).filter_by(id=user_id).where(IS_ACCOUNT))
+    ) is None:
         raise NotFound(f"There is no user {user_id}.")
     return user

@@ -6,13 +6,17 @@ project.add_samples("train.gpkg", field="class")
 project.classify(scene, method="forest").download("map.tif")
 """
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from vereda.client.administration import Administration, User
 from vereda.client.connection import Connection, JobFailed, ServerError
 from vereda.client.project import Project
 from vereda.client.results import Result
 from vereda.client.scenes import Scene
+
+if TYPE_CHECKING:
+    from vereda.client.generated.endpoints import Endpoints
 
 __all__ = ["Client", "JobFailed", "Project", "Result", "Scene", "ServerError"]
 
@@ -25,6 +29,17 @@ class Client:
     def create_project(self, name: str, description: str = "") -> Project:
         made = self.connection.send("POST", "projects", {"name": name, "description": description})
         return Project.at(self.connection, made)
+
+    def import_project(self, path: str | Path) -> Project:
+        """A new project from what `Project.export` wrote. If that fails, it goes to the bin."""
+        Path(path).stat()  # a wrong path must not leave a project behind
+        project = self.create_project(Path(path).name[:200])
+        try:
+            project.import_archive(path)
+        except JobFailed:
+            project.delete()
+            raise
+        return project
 
     def projects(self) -> list[Project]:
         return [Project.at(self.connection, found) for found in self.connection.items("projects")]
@@ -48,6 +63,13 @@ class Client:
 
     def change_password(self, current: str, new: str) -> None:
         self.connection.send("POST", "password", {"current": current, "password": new})
+
+    @property
+    def api(self) -> "Endpoints":
+        """Every route as a method, named as in the server's reference page, with a typed answer."""
+        from vereda.client.generated.endpoints import Endpoints
+
+        return Endpoints(self.connection)
 
     @property
     def admin(self) -> Administration:

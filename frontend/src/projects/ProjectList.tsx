@@ -5,6 +5,7 @@ import { useState } from "react";
 import { all, api } from "../api/client";
 import type { Project } from "../api/types";
 import { Page } from "../app/Page";
+import { ImportProjectButton } from "../archives/ArchiveButtons";
 import { Empty } from "../ui/Empty";
 import { day } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -40,9 +41,12 @@ export function ProjectList() {
           <Title order={1} size="h2">
             Projects
           </Title>
-          <Button leftSection={<Plus size={16} />} onClick={() => setEditing("new")}>
-            New project
-          </Button>
+          <Group gap="xs">
+            <ImportProjectButton />
+            <Button leftSection={<Plus size={16} />} onClick={() => setEditing("new")}>
+              New project
+            </Button>
+          </Group>
         </Group>
         {own.length ? (
           <SimpleGrid cols={{ base: 1, xs: 2, sm: 3 }}>{own.map(card)}</SimpleGrid>

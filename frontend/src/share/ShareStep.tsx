@@ -47,6 +47,15 @@ export function ShareStep() {
           </Hint>
         </Section>
       )}
+      <Section title="Samples in QGIS">
+        <Copyable
+          label="address of the samples"
+          text={`${serverUrl}/api/v1/projects/${currentProject().project.id}/ogc`}
+        />
+        <Hint>
+          Add it as an OGC API Features connection, with your API token as a bearer header.
+        </Hint>
+      </Section>
       <Section title="Python">
         <Copyable label="Python code" text={snippet(classMap)} />
         <Hint>

@@ -1,6 +1,7 @@
 import { Badge, Tooltip } from "@mantine/core";
 import { Eye, Trash2, Users } from "lucide-react";
 import { useState } from "react";
+import { ArchiveButton } from "../archives/ArchiveButtons";
 import { IconButton } from "../ui/IconButton";
 import { BinDialog } from "./BinDialog";
 import { MembersDialog } from "./MembersDialog";
@@ -13,6 +14,7 @@ export function TeamButtons() {
     <>
       <IconButton icon={Users} label="Members" onClick={() => setOpen("members")} />
       <IconButton icon={Trash2} label="Bin" onClick={() => setOpen("bin")} />
+      <ArchiveButton />
       {open === "members" && <MembersDialog onClose={close} />}
       {open === "bin" && <BinDialog onClose={close} />}
     </>
