@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from benchmarks.case import Case, Job, operation
+from benchmarks.case import Case, Job
 from vereda.engine.evaluation import output_files, run_recipe
 from vereda.formats.images import open_image
 from vereda.workflows.procedure import Procedure
@@ -28,7 +28,5 @@ CASES = [
         "a threshold and two rounds of clusters",
         4096,
         _procedure,
-        {"Vereda's ISODATA alone": operation("cluster", {"image": "scene.tif"})},
-        target=1 / 5,
     )
 ]

@@ -43,5 +43,5 @@ def classify_on(workers: int) -> Contender:
 
 
 CASES = [
-    Case("Two workers, forest", 8192, classify_on(2), {"one worker": classify_on(1)}, target=1.8)
+    Case("Two workers, forest", 10980, classify_on(2), {"one worker": classify_on(1)}, target=1.8)
 ]

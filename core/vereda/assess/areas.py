@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from vereda.engine import Array, ClassMap, Context, Operation, Raster, Table, Window
 from vereda.engine.ground import Ground
+from vereda.engine.kernel import kernel
 from vereda.engine.values import Cell
 from vereda.errors import UnsuitableInput
 
@@ -42,11 +43,11 @@ def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
 
     def count(window: Window) -> Array:
         block = codes_only.read(window)
-        codes = block.values[0][block.valid].astype(np.intp)
-        pixels = np.bincount(codes, minlength=size)[legend.codes]
+        codes, valid = block.filled(0, np.uint16).ravel(), block.valid.ravel()
+        pixels = _count(codes, valid, size)[legend.codes]
         if ground.uniform_area_m2 is not None:
             return np.stack([pixels, pixels * ground.uniform_area_m2])
-        weights = ground.pixel_areas_m2(window)[block.valid]
+        weights = ground.pixel_areas_m2(window).ravel() * valid
         return np.stack([pixels, np.bincount(codes, weights, minlength=size)[legend.codes]])
 
     pixels, square_metres = np.sum(list(context.map(count, context.windows(class_map))), axis=0)
@@ -61,6 +62,16 @@ def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
         for index, entry in enumerate(legend.classes)
     ]
     return Areas(classes=classes, total_ha=total)
+
+
+@kernel
+def _count(codes: Array, valid: Array, size: int) -> Array:
+    # Four tallies, so that a run of one class does not wait on a single counter.
+    tallies = np.zeros((4, size + 1), np.int64)
+    for pixel in range(len(codes)):
+        tallies[pixel & 3, min(np.uint64(codes[pixel]), np.uint64(size))] += valid[pixel]
+    counts: Array = tallies.sum(axis=0)
+    return counts
 
 
 class MeasureAreas(Operation):

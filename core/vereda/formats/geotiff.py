@@ -20,6 +20,8 @@ from vereda.formats.atomic import atomic, scratch_beside
 from vereda.formats.tags import TAG, Description
 
 _TILE_PX = 256
+# Compressing the overviews' scratch file would double the time that a map's COG takes.
+_GDAL = {"GDAL_PAM_ENABLED": False, "COG_TMP_COMPRESSION": "NONE"}
 
 
 def write_geotiff(
@@ -27,7 +29,7 @@ def write_geotiff(
 ) -> None:
     """Compute the raster on all threads. The file appears only once it is whole."""
     context, info = context or Context(), raster.info
-    with atomic(path) as partial, rasterio.Env(GDAL_PAM_ENABLED=False), _write_failures():
+    with atomic(path) as partial, rasterio.Env(**_GDAL), _write_failures():
         if not cog:
             # Floats hardly compress, so trying only costs time.
             packing = {} if info.dtype.kind == "f" else {"compress": "zstd", "zstd_level": 1}
