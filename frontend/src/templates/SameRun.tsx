@@ -5,11 +5,16 @@ import { useResults } from "../classify/results";
 import { selectResult } from "../derived/results";
 import { showPanel } from "../workspace/frame";
 
+const WITH_THEIR_MAP: unknown[] = ["areas", "accuracy"];
+
 /** Links to the other tables and layers that a workflow made with this one. */
 export function SameRun({ result }: { result: Result }) {
   const others = useResults({}).filter(
-    ({ id, job_id, kind, parent_id }) =>
-      job_id === result.job_id && id !== result.id && kind !== "map" && !parent_id,
+    ({ id, job_id, kind, table }) =>
+      job_id === result.job_id &&
+      id !== result.id &&
+      kind !== "map" &&
+      !WITH_THEIR_MAP.includes(table?.type),
   );
   if (!others.length) return null;
   return (
