@@ -11,7 +11,7 @@ from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput, explain
 from vereda_server.models import LegendEntry, Sample, SampleSet
 from vereda_server.projects import ProjectLegend, begin_change, begin_legend_change
-from vereda_server.samples.editing import located
+from vereda_server.samples.rows import located
 
 _ROWS_PER_STATEMENT = 5000
 

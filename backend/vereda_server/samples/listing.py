@@ -10,6 +10,7 @@ from sqlalchemy.orm import Bundle, Session
 from sqlalchemy.types import NullType
 
 from vereda_server import models
+from vereda_server.samples.rows import SampleRow
 from vereda_server.samples.schemas import Sample
 
 _ROW = models.Sample
@@ -21,7 +22,7 @@ LISTED: Bundle[Any] = Bundle(
 )
 
 
-def show_samples(session: Session, rows: Sequence[models.Sample]) -> list[Sample]:
+def show_samples(session: Session, rows: Sequence[models.Sample | SampleRow]) -> list[Sample]:
     features = _features(session, rows, [row.geometry for row in rows])
     return [Sample.model_validate_json(feature) for feature in features]
 

@@ -21,7 +21,7 @@ from vereda_server.models.publications import Publication
 from vereda_server.models.reference import Reference
 from vereda_server.projects import begin_change
 from vereda_server.quotas import bytes_in
-from vereda_server.samples.editing import located
+from vereda_server.samples.rows import located
 from vereda_server.site import Site
 from vereda_server.storage.references import KEY, needed_keys
 
