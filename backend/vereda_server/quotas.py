@@ -38,9 +38,10 @@ def check_upload(access: Access, filename: str, size: int) -> None:
         )
 
 
-def check_job(access: Access, queue: str) -> None:
+def check_job(access: Access, queue: str, takes_space: bool) -> None:
     """A job's output has no known size, so the one that crosses the quota is let finish."""
-    if (quota := _storage_quota(access)) is not None and (used := _used(access)) > quota:
+    quota = _storage_quota(access) if takes_space else None
+    if quota is not None and (used := _used(access)) > quota:
         raise LimitExceeded(
             f"This project uses {_size(used)}, and its quota is {_size(quota)}. {_REMEDY}"
         )

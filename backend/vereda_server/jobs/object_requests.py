@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from vereda_server.jobs.requests import JobRequest
+from vereda_server.jobs.requests import LightRequest
 from vereda_server.plans import Plan
 from vereda_server.site import ProjectFiles
 
 
-class ExportObjects(JobRequest):
+class ExportObjects(LightRequest):
     kind = "export_objects"
 
     plan: Plan

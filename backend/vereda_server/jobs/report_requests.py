@@ -5,11 +5,11 @@ from pydantic import Field
 from vereda.report.files import ReportFormat
 from vereda_server.fields import Name
 from vereda_server.jobs.broker import Queue
-from vereda_server.jobs.requests import JobRequest
+from vereda_server.jobs.requests import LightRequest
 from vereda_server.jobs.sample_requests import SampleFile
 
 
-class Reporting(JobRequest):
+class Reporting(LightRequest):
     result_id: int
     table_ids: list[int]
     stale_ids: list[int]

@@ -16,6 +16,19 @@ class JobRequest(Incoming):
     def queue(self) -> Queue:
         return "long"
 
+    @property
+    def takes_space(self) -> bool:
+        """If not, it may run in a project that is past its storage quota."""
+        return True
+
+
+class LightRequest(JobRequest):
+    """It adds only records, or a file to download, which is kept for a day and does not count."""
+
+    @property
+    def takes_space(self) -> bool:
+        return False
+
 
 class RunPlan(JobRequest):
     kind = "recipe"
@@ -37,6 +50,13 @@ class RunPlan(JobRequest):
     @property
     def queue(self) -> Queue:
         return "review" if self.background else "quick" if self.live else "long"
+
+    @property
+    def takes_space(self) -> bool:
+        """Tables about a map that is already there, such as its accuracy, take next to none."""
+        recipe = self.plan.recipe
+        kinds = {recipe.by_id[name].operation.output_kind() for name in recipe.outputs}
+        return self.parent_id is None or kinds != {"table"}
 
 
 class ReadUploads(JobRequest):

@@ -25,7 +25,7 @@ def submit(access: Access, request: JobRequest, name: str) -> Job:
     active = select(func.count(Job.id)).where(Job.user_id == access.user.id, Job.state.in_(ACTIVE))
     if access.session.scalars(active).one() >= MAX_ACTIVE_JOBS:
         raise LimitExceeded(f"You have {MAX_ACTIVE_JOBS:,} unfinished jobs. Wait, or cancel some.")
-    quotas.check_job(access, request.queue)
+    quotas.check_job(access, request.queue, request.takes_space)
     job = Job(
         project_id=access.project.id,
         user_id=access.user.id,

@@ -8,7 +8,7 @@ from vereda.assess.design import DesignOptions
 from vereda.engine.legend import MAX_CLASSES, Code
 from vereda_server.fields import Id, Incoming, Name, Prose
 from vereda_server.jobs.broker import Queue
-from vereda_server.jobs.requests import JobRequest
+from vereda_server.jobs.requests import LightRequest
 from vereda_server.jobs.sample_requests import SampleFile
 
 
@@ -22,7 +22,7 @@ class DesignRequest(Incoming, DesignOptions):
         return DesignOptions(**{name: getattr(self, name) for name in DesignOptions.model_fields})
 
 
-class DrawReference(JobRequest, DesignRequest):
+class DrawReference(LightRequest, DesignRequest):
     kind = "draw_reference"
 
     name: Name = "Reference sample"
