@@ -7,6 +7,7 @@ from pydantic import Field
 
 from vereda.assess.accuracy import Accuracy
 from vereda.assess.folds import Buffer, Split, pixel_folds
+from vereda.assess.leaks import refuse_leak
 from vereda.assess.tally import Tally
 from vereda.classify.apply import model_bands
 from vereda.classify.classifier import Classifier, classifier_of, predictor_of
@@ -116,6 +117,7 @@ class CrossValidate(Folding):
     title = "Cross-validate"
 
     def run(self, context: Context, image: Image, samples: Samples, model: Model) -> Accuracy:
+        refuse_leak(context, samples)
         classifier, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
         folds = self.folds_of(pixels, image.grid)

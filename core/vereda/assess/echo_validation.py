@@ -6,6 +6,7 @@ from pydantic import Field
 from vereda.assess.accuracy import Accuracy
 from vereda.assess.cross_validation import Folding, pooled_accuracy, scarcity_notes, train_on_enough
 from vereda.assess.folds import Buffer
+from vereda.assess.leaks import refuse_leak
 from vereda.classify.apply import model_bands
 from vereda.classify.classifier import classifier_of
 from vereda.classify.echo import Echo, echo
@@ -25,6 +26,7 @@ class CrossValidateEcho(Folding):
     echo: Echo = Field(default_factory=Echo, description="The parameters that made the map.")
 
     def run(self, context: Context, image: Image, samples: Samples, model: Model) -> Accuracy:
+        refuse_leak(context, samples)
         classifier, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
         folds, buffer = (

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
 from vereda.engine.grid import Window
+from vereda.engine.origin import Origin
 from vereda.engine.raster import Raster
 from vereda.engine.values import Arrays
 from vereda.errors import VeredaError
@@ -56,6 +57,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _unknown_origin(port: str) -> Origin:
+    return Origin()
+
+
 @dataclass(frozen=True)
 class Context:
     """`Context()` is all that a notebook needs: every core, no progress, nothing kept."""
@@ -68,6 +73,8 @@ class Context:
     keeper: Keeper | None = None
     key: str = ""
     crew: Crew | None = None
+    origin: Callable[[str], Origin] = field(default=_unknown_origin)
+    """What went into the step's input of this name. Only a recipe can tell."""
 
     def progress(self, share: float) -> None:
         """Say how far this work is. A cancelled job stops here, so call it often."""

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from vereda.engine.context import Context
 from vereda.engine.operation import RASTER_KINDS, Value
+from vereda.engine.origin import Origin
 from vereda.engine.raster import Raster
 from vereda.engine.recipe import Recipe, Step
+from vereda.engine.samples import Samples
 from vereda.engine.store import SUFFIXES, Store, save
 from vereda.formats.raster_file import open_own
 from vereda.formats.sidecars import write_sidecars
@@ -112,8 +115,21 @@ class Evaluation:
         for name, port in step.operation.ports().items():
             values = [self._evaluate(source, context) for source in step.sources(name)]
             inputs[name] = values if port.many else next(iter(values), None)
-        own = replace(context, keeper=self._store, key=self.keys[step.id])
+        origin = partial(self._origin, step)
+        own = replace(context, keeper=self._store, key=self.keys[step.id], origin=origin)
         return step.operation.run(own, **inputs)
+
+    def _origin(self, step: Step, port: str) -> Origin:
+        recipe, names = self.recipe, step.sources(port)
+        links = [(step.operation.ports()[port], name) for name in names]
+        for earlier in recipe.by_id.keys() & recipe.lineage(*names):
+            links += recipe.by_id[earlier].links()
+        read = [name for into, name in links if into.accepts("samples")]
+        given = (self._values[self.keys[name]] for name in read if name not in recipe.by_id)
+        return Origin(
+            tuple(one for one in given if isinstance(one, Samples)),
+            frozenset(self.keys[name] for into, name in links if into.kind == "segments"),
+        )
 
     def _kept_at(self, name: str) -> Path | None:
         if self._store is None:

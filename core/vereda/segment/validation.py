@@ -9,6 +9,7 @@ from pydantic import Field
 from vereda.assess.accuracy import Accuracy
 from vereda.assess.cross_validation import Folding, pooled_accuracy, scarcity_notes, train_on_enough
 from vereda.assess.folds import Buffer
+from vereda.assess.leaks import refuse_leak
 from vereda.classify.apply import model_bands, on_valid_pixels
 from vereda.classify.classifier import classifier_of, predictor_of
 from vereda.classify.scores import Confidence
@@ -41,6 +42,7 @@ class CrossValidateObjects(Folding):
     def run(
         self, context: Context, image: Image, segments: Segments, samples: Samples, model: Model
     ) -> Accuracy:
+        refuse_leak(context, samples)
         classifier, legend = classifier_of(model), samples.legend
         image = model_bands(image, model)
         if not image.grid.matches(segments.grid):

@@ -15,6 +15,7 @@ from vereda.assess.comparison import Comparison, Entry, paired_tests, pixels_to_
 from vereda.assess.cross_validation import Folding, scarcity_notes, train_on_enough
 from vereda.assess.folds import Buffer
 from vereda.assess.held_out import in_map_legend
+from vereda.assess.leaks import refuse_leak
 from vereda.assess.tally import Tally
 from vereda.classify.classifier import Classifier, predictor_of
 from vereda.classify.forest import RandomForest
@@ -116,6 +117,8 @@ class Compare(Folding):
         names = self.names or [f"Image {number + 1}" for number in range(len(images))]
         if len(names) != len(images) or len(images) > MAX_SETS:
             raise InvalidRecipe(f"Compare up to {MAX_SETS} images, and name all of them or none.")
+        if reference is None:
+            refuse_leak(context, samples, "images")
         classifiers = [method.classifier for method in self.methods]
         images = [chosen_bands(image, ()) for image in images]
         stacked = stack_on(images, images[0].grid)
