@@ -20,10 +20,13 @@ from vereda_server.models.reference import Reference
 from vereda_server.plans import Plan, ReferenceSource, SceneSource
 from vereda_server.plans import Source as PlanSource
 from vereda_server.reference.estimates import finished_map
-from vereda_server.results import TABLE, show_results
+from vereda_server.results import TABLE
 from vereda_server.site import ProjectFiles
+from vereda_server.staleness import stale_ids
 
-_STALE = "The samples have changed since this was worked out. It shows them as they were."
+_STALE = (
+    "The scene or the samples have changed since this was worked out. It shows them as they were."
+)
 
 
 def contents(access: Access, result_id: int) -> dict[str, Any]:
@@ -34,11 +37,10 @@ def contents(access: Access, result_id: int) -> dict[str, Any]:
         figures = row.table or {}
         zones = row.name if figures["type"] == "zone_areas" else None
         newest[figures["type"], figures.get("basis"), zones] = row
-    shown = show_results(access, [class_map, *newest.values()])
     return {
         "result_id": class_map.id,
-        "table_ids": [one.id for one in shown[1:]],
-        "stale_ids": [one.id for one in shown if one.stale],
+        "table_ids": [one.id for one in newest.values()],
+        "stale_ids": sorted(stale_ids(access, [class_map, *newest.values()])),
     }
 
 

@@ -14,7 +14,7 @@ from vereda_server import models
 from vereda_server.access import Access
 from vereda_server.fields import Outgoing
 from vereda_server.layers.catalogue import result_layer
-from vereda_server.reference.estimates import labels_changed
+from vereda_server.staleness import stale_ids
 
 _TABLES = {op.output_type(): None for op in operations().values() if op.output_kind() == "table"}
 AnyTable: Any = Annotated[Union[*_TABLES], Field(discriminator="type")]
@@ -31,7 +31,7 @@ class Result(Outgoing):
     key: str = Field(description="Equal keys stand for equal content.")
     step: str
     live: bool = Field(description="Whether its pixels are computed on demand.")
-    stale: bool = Field(description="Whether its samples or classes have changed since.")
+    stale: bool = Field(description="Whether its samples, classes or scenes have changed since.")
     created_at: datetime
     layer: str | None
     bounds: list[float] | None
@@ -44,19 +44,11 @@ class Result(Outgoing):
 
 
 def show_results(access: Access, rows: Sequence[models.Result]) -> list[Result]:
-    sets = access.session.scalars(access.all(models.SampleSet)).all() if rows else ()
-    current = {(str(one.id), one.revision) for one in sets}
-    training = {str(one.id) for one in sets if one.purpose == "training" and one.revision}
-    shown = []
+    stale, shown = stale_ids(access, rows), []
     for row in rows:
         sources = row.plan["sources"].values()
-        used = {pair for source in sources for pair in source.get("revisions", {}).items()}
-        missed = any(
-            source.get("all_training") and training - source["revisions"].keys()
-            for source in sources
-        )
         derived = {
-            "stale": missed or not used <= current or labels_changed(access, sources),
+            "stale": row.id in stale,
             "layer": result_layer(row),
             "recipe": row.plan["recipe"],
             "scene_ids": sorted({source["scene_id"] for source in sources if "scene_id" in source}),

@@ -68,7 +68,7 @@ def get_scene(scene_id: Id, access: Seeing) -> Scene:
 
 @router.patch("/{scene_id}")
 def change_scene(scene_id: Id, body: SceneChange, access: Editing) -> Scene:
-    """Correct what the pixels mean. Results made earlier keep the description that they used."""
+    """Correct what the pixels mean. Earlier results stay as they were made, and turn stale."""
     row = access.get(models.Scene, scene_id)
     old = SceneDescription.model_validate(row.description)
     if body.bands is not None and len(body.bands) != len(old.bands):

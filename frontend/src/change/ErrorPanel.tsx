@@ -20,7 +20,7 @@ export function ErrorPanel() {
   const { result, table } = found;
   return (
     <>
-      {result.stale && <Note tone="warning">The samples have changed since. Assess again.</Note>}
+      {result.stale && <Note tone="warning">The scene or the samples have changed since.</Note>}
       <Section title="Clustering" action={<CsvLink result={result} />}>
         <Text size="sm">{table.verdict}</Text>
       </Section>

@@ -42,7 +42,7 @@ export function MapList() {
               </Text>
               <Hint>
                 {moment(each.created_at)}
-                {each.stale && " · earlier samples"}
+                {each.stale && " · out of date"}
               </Hint>
             </UnstyledButton>
             <IconButton
@@ -106,7 +106,7 @@ export function MapPicker({ shown }: { shown: Result }) {
       />
       {shown.stale && (
         <Note tone="warning">
-          The samples have changed since this map was made. Classify again to use them.
+          The scene or the samples have changed since this map was made. Classify again to use them.
         </Note>
       )}
     </Stack>

@@ -52,7 +52,7 @@ export function ComparisonPanel() {
         </Badge>
       </Group>
       {comparison.stale && (
-        <Note tone="warning">The samples have changed since this comparison was run.</Note>
+        <Note tone="warning">A scene or the samples have changed since this comparison.</Note>
       )}
       <Stack gap={8}>
         <EntryTable comparison={comparison} />

@@ -37,7 +37,7 @@ export function ResultList({ results, expanded }: { results: Result[]; expanded:
                 </Text>
                 <Hint>
                   {contents(result)} · {moment(result.created_at)}
-                  {result.stale && " · earlier samples"}
+                  {result.stale && " · out of date"}
                 </Hint>
               </UnstyledButton>
               <IconButton

@@ -42,10 +42,10 @@ export async function watchProject(seen: Activity, onOwnJob: (job: Job) => unkno
 
 async function catchUp(seen: Activity, now: Activity): Promise<void> {
   const queue = sampleQueue();
+  const changed = Object.keys(now.versions).filter((of) => now.versions[of] !== seen.versions[of]);
+  if (changed.includes("scenes")) changed.push("results"); // a correction makes them stale
   // First, so that a sample never comes before its class.
-  await refresh(
-    ...Object.keys(now.versions).filter((of) => now.versions[of] !== seen.versions[of]),
-  );
+  await refresh(...changed);
   if (now.samples ? await queue.catchUp(now.samples) : await queue.reload().then(() => true))
     samplesChanged();
 }
