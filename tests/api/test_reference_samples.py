@@ -7,8 +7,7 @@ from tests.api.test_access import join
 from vereda.client.connection import JobFailed
 from vereda.formats.maps import open_map
 from vereda.workflows.classification import classification_recipe
-from vereda_server.plans import Plan, SamplesSource
-from vereda_server.reference.estimates import training_of
+from vereda.workflows.trained_on import trained_on
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +147,5 @@ def test_a_design_is_fixed_and_cannot_train(drawn):
 
 
 def test_samples_that_only_outline_the_area_do_not_count_as_training():
-    drawn = {name: SamplesSource(key=name, revisions={}) for name in ("samples", "area")}
-    plan = Plan(recipe=classification_recipe("mlc", within_area=True), sources=drawn)
-    assert [one.key for one in training_of(plan)] == ["samples"]
+    recipe = classification_recipe("mlc", within_area=True)
+    assert trained_on(recipe, "map")[0] == ["samples"]

@@ -1,6 +1,6 @@
 """Freeze a reference sample, and plan what is estimated from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -13,10 +13,11 @@ from vereda.engine.recipe import Recipe, Step
 from vereda.errors import UnsuitableInput
 from vereda.formats.reference_files import save_design
 from vereda.workflows.classification import recodes_of
+from vereda.workflows.trained_on import trained_on
 from vereda_server.access import Access
 from vereda_server.models import Result
 from vereda_server.models.reference import Reference
-from vereda_server.plans import Plan, ReferenceSource, SamplesSource, Source
+from vereda_server.plans import Plan, ReferenceSource, Source
 from vereda_server.reference.labels import labels_by_point, load_sample
 
 
@@ -26,18 +27,6 @@ def reference_snapshot(access: Access, reference: Reference) -> ReferenceSource:
     key = digest(sample.model_dump(mode="json"))
     save_design(sample, access.files.store().path(key, "table"))
     return ReferenceSource(key=key, reference_sample_id=reference.id, revision=revision)
-
-
-def labels_changed(access: Access, sources: Iterable[Mapping[str, Any]]) -> bool:
-    """Whether a reference sample among a stored plan's sources has been labelled since."""
-    return any(
-        source["revision"]
-        != access.session.scalar(
-            select(Reference.revision).filter_by(id=source["reference_sample_id"])
-        )
-        for source in sources
-        if source["kind"] == "reference"
-    )
 
 
 def finished_map(access: Access, result_id: int) -> Result:
@@ -50,10 +39,8 @@ def finished_map(access: Access, result_id: int) -> Result:
 def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) -> Plan:
     """One map's estimate, or the differences between several."""
     plans = {f"map{n}": Plan.model_validate(one.plan) for n, one in enumerate(maps, 1)}
-    trained = {one.key: one for plan in plans.values() for one in training_of(plan)}
-    training = {f"training{n}": source for n, source in enumerate(trained.values(), 1)}
     renames = [_renames(access, reference, one) for one in maps]
-    links: dict[str, Any] = {"reference": "reference", "training": [*training]}
+    links: dict[str, Any] = {"reference": "reference"}
     if len(maps) == 1:
         links["map"] = "map1"
         step = Step(id="estimate", op="estimate", inputs=links, params={"rename": renames[0]})
@@ -63,19 +50,13 @@ def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) 
         step = Step(id="differences", op="map_differences", inputs=links, params=params)
     recipe = Recipe(steps=(step,), outputs=(step.id,))
     inputs: dict[str, Source | Plan] = {"reference": reference_snapshot(access, reference)}
-    return Plan.joining(recipe, inputs | plans | training)
-
-
-def training_of(plan: Plan) -> list[SamplesSource]:
-    """Every set of samples in a map's lineage, except those that only outline its area."""
-    used = {
-        name
-        for step in plan.recipe.steps
-        for port in step.inputs
-        for name in step.sources(port)
-        if port != "area" and step.op != "zones"
-    }
-    return [s for name, s in plan.sources.items() if name in used and isinstance(s, SamplesSource)]
+    plan = Plan.joining(recipe, inputs | plans)
+    *earlier, last = plan.recipe.steps
+    training, outlines = trained_on(plan.recipe, last.id)
+    step = Step(
+        id=last.id, op=last.op, inputs=last.inputs | {"training": training}, params=last.params
+    )
+    return plan.following(Recipe(steps=(*earlier, *outlines, step), outputs=(step.id,)))
 
 
 def _renames(access: Access, reference: Reference, assessed: Result) -> dict[str, str]:

@@ -13,6 +13,7 @@ from vereda.errors import InvalidRecipe
 from vereda.report.content import Report, Source
 from vereda.workflows.classification import assessment_recipe
 from vereda.workflows.error_search import error_recipe
+from vereda.workflows.trained_on import trained_on
 
 
 def report_recipe(
@@ -94,8 +95,7 @@ def _assessment(recipe: Recipe | None, map_name: str, op: str, reference: str) -
     if recipe is not None and op == "assess":
         return assessment_recipe(recipe, map_name, reference)
     earlier = recipe.up_to(map_name).steps if recipe else ()
-    models = [step for step in earlier if step.operation.output_kind() == "model"]
-    training = list(dict.fromkeys(name for step in models for name in step.sources("samples")))
+    training, outlines = trained_on(recipe, map_name) if recipe else ([], [])
     inputs: dict[str, Any] = {"map": map_name, "reference": reference, "training": training}
     step = Step(id=f"report.{op}", op=op, inputs=inputs)
-    return Recipe(steps=(*earlier, step), outputs=(step.id,))
+    return Recipe(steps=(*earlier, *outlines, step), outputs=(step.id,))

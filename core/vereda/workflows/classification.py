@@ -9,7 +9,8 @@ from vereda.engine.recipe import Recipe, Step
 from vereda.engine.registry import find_operation, operations
 from vereda.errors import InvalidRecipe, listing
 from vereda.workflows.feature_sets import FeatureSet
-from vereda.workflows.object_assessment import object_validation, trained_objects
+from vereda.workflows.object_assessment import object_validation
+from vereda.workflows.trained_on import trained_on
 
 
 def _trains(operation: type[Operation]) -> bool:
@@ -64,17 +65,14 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
     made = recipe.up_to(map_step)
     trainings = [step for step in made.steps if step.operation.output_kind() == "model"]
     step_id = f"{map_step[:60]}.accuracy"
-    recodes: list[Step] = []
+    added: list[Step] = []
     if reference is not None:
         for n, recode in enumerate(recodes_of(made, map_step)):
             given, reference = {"samples": reference}, f"{map_step[:60]}.reference{n}"
-            recodes.append(Step(id=reference, op="recode_samples", inputs={**given}, params=recode))
-        links = (link for step in trainings for link in step.links())
-        trained_on = list(dict.fromkeys(name for port, name in links if port.kind == "samples"))
-        outlines = trained_objects(made, trained_on)
-        recodes += outlines
-        trained_on += [step.id for step in outlines]
-        inputs: dict[str, Any] = {"map": map_step, "reference": reference, "training": trained_on}
+            added.append(Step(id=reference, op="recode_samples", inputs={**given}, params=recode))
+        training, outlines = trained_on(made, map_step)
+        added += outlines
+        inputs: dict[str, Any] = {"map": map_step, "reference": reference, "training": training}
         step = Step(id=step_id, op="assess", inputs=inputs)
     elif found := object_validation(made, map_step):
         inputs, way = found
@@ -91,7 +89,7 @@ def assessment_recipe(recipe: Recipe, map_step: str, reference: str | None) -> R
             "Only a map that comes straight from one classifier, on the image that trained it, can "
             "be cross-validated. Add test samples to assess this one."
         )
-    return Recipe(steps=(*made.steps, *recodes, step), outputs=(step_id,))
+    return Recipe(steps=(*made.steps, *added, step), outputs=(step_id,))
 
 
 def recodes_of(recipe: Recipe, map_step: str) -> list[dict[str, Any]]:

@@ -1,19 +1,8 @@
 """Recognise an object-based map by its recipe, so that it is assessed without a leak."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from vereda.engine.recipe import Recipe, Step
-
-
-def trained_objects(recipe: Recipe, trained_on: Sequence[str]) -> list[Step]:
-    """Steps that outline the objects which were rows of a training table."""
-    steps = (recipe.by_id[name] for name in trained_on if name in recipe.by_id)
-    return [
-        Step(id=f"{step.id[:60]}.outlines", op="object_outlines", inputs=step.inputs)
-        for step in steps
-        if step.op == "object_samples"
-    ]
 
 
 def object_validation(recipe: Recipe, map_step: str) -> tuple[dict[str, Any], str] | None:
