@@ -1,6 +1,7 @@
 """A plan is a recipe with its inputs frozen, so that later edits cannot change what it makes."""
 
 from collections.abc import Mapping
+from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -42,6 +43,21 @@ class SceneSource(Frozen):
         return open_scene(files, self.digest, self.description)
 
 
+class Period(Frozen):
+    """When the labels of the sample set of this name hold."""
+
+    name: str
+    start: date | None
+    end: date | None
+
+    def holds_on(self, day: date) -> bool:
+        return (self.start or day) <= day <= (self.end or day)
+
+    def __str__(self) -> str:
+        ends = {"from": self.start, "until": self.end}
+        return " ".join(f"{word} {day}" for word, day in ends.items() if day)
+
+
 class SamplesSource(Frozen):
     """A snapshot of sample sets in the project's store."""
 
@@ -52,6 +68,7 @@ class SamplesSource(Frozen):
     class_names: dict[int, str] = Field(default_factory=dict)
     all_training: bool = False
     """Whether it stands for every training set, so that a further one makes it stale."""
+    periods: tuple[Period, ...] = ()
 
     def open(self, files: ProjectFiles) -> Samples:
         return Samples.load(files.store().path(self.key, "samples"))
@@ -100,6 +117,8 @@ Source = Annotated[
 class Plan(Frozen):
     recipe: Recipe
     sources: dict[str, Source]
+    named_classes: dict[int, str] = Field(default_factory=dict)
+    """The project's classes that the steps call by name, by id, with what they are mapped as."""
 
     @classmethod
     def joining(cls, recipe: Recipe, inputs: Mapping[str, "Source | Plan"]) -> "Plan":
@@ -110,6 +129,7 @@ class Plan(Frozen):
         steps: dict[str, Step] = {}
         sources: dict[str, Source] = {}
         names: dict[str, str] = {}
+        classes: dict[int, str] = {}
         for name, given in inputs.items():
             if not isinstance(given, Plan):
                 sources[name] = given
@@ -120,10 +140,11 @@ class Plan(Frozen):
             sources |= {earlier[old]: source for old, source in given.sources.items()}
             steps |= {earlier[step.id]: _renamed(step, earlier) for step in given.recipe.steps}
             names[name] = earlier[given.recipe.outputs[0]]
+            classes |= given.named_classes
         own = (_renamed(step, names) for step in recipe.steps)
         joined = Recipe(steps=(*steps.values(), *own), outputs=recipe.outputs)
         joined.check_inputs(sources)
-        return cls(recipe=joined, sources=sources)
+        return cls(recipe=joined, sources=sources, named_classes=classes)
 
     @cached_property
     def keys(self) -> dict[str, str]:
@@ -131,9 +152,10 @@ class Plan(Frozen):
 
     @property
     def class_names(self) -> dict[int, str]:
-        """What its samples' classes were mapped as, by id. A map matches test samples by name."""
+        """What the project's classes were mapped as, by id. A map matches test samples by name."""
         snapshots = (one for one in self.sources.values() if isinstance(one, SamplesSource))
-        return {class_id: name for one in snapshots for class_id, name in one.class_names.items()}
+        sampled = {number: name for one in snapshots for number, name in one.class_names.items()}
+        return self.named_classes | sampled
 
     def output_kind(self) -> Kind:
         return self.recipe.by_id[self.recipe.outputs[0]].operation.output_kind()
@@ -141,7 +163,8 @@ class Plan(Frozen):
     def following(self, recipe: Recipe, **added: Source) -> "Plan":
         """Another recipe on those of this plan's inputs that it needs, and on `added`."""
         offered = self.sources | added
-        return Plan(recipe=recipe, sources={name: offered[name] for name in recipe.input_kinds()})
+        sources = {name: offered[name] for name in recipe.input_kinds()}
+        return Plan(recipe=recipe, sources=sources, named_classes=self.named_classes)
 
     def evaluation(self, files: ProjectFiles, context: Context | None = None) -> Evaluation:
         """Without a job's context, it can only read what a job has stored."""

@@ -1,5 +1,7 @@
 """Creating a project, taking its lock, and its legend."""
 
+from collections.abc import Mapping
+
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
@@ -55,6 +57,11 @@ class ProjectLegend:
     def ids(self) -> dict[int, int]:
         """Each code's row."""
         return {row.code: row.id for row in self.by_id.values()}
+
+    def mapped_as(self, earlier: Mapping[int, str]) -> dict[int, str]:
+        """By id, the name that a map gives each class. `earlier` names, by id, come first."""
+        tops = {row.id: self.by_id[row.parent_id or row.id] for row in self.by_id.values()}
+        return {n: earlier.get(n) or earlier.get(top.id, top.name) for n, top in tops.items()}
 
     def add(self, entry: LegendClass) -> LegendEntry:
         row = LegendEntry(project_id=self._project_id, **entry.model_dump(exclude={"parent"}))

@@ -140,6 +140,7 @@ def finish_procedure(procedure_id: Id, access: Editing, body: ProcedureFinish | 
     """Make an ordinary class map, with the project's legend, and its areas."""
     body, saved = body or ProcedureFinish(), get_procedure(procedure_id, access)
     plan = _plan(access, _recipe(access, saved, rest=body.rest), saved.inputs)
+    plan = plan.model_copy(update={"named_classes": _named_classes(access, saved)})
     return start(access, RunPlan(plan=plan, notes=saved.notes), body.name or saved.name)
 
 
@@ -199,6 +200,14 @@ def _show(access: Access, rows: Sequence[StoredProcedure]) -> list[SavedProcedur
 def _classes(access: Access) -> list[dict[str, Any]]:
     legend = ProjectLegend(access.session, access.project.id).legend
     return [entry.model_dump() for entry in legend.classes]
+
+
+def _named_classes(access: Access, saved: SavedProcedure) -> dict[int, str]:
+    """So that the map is still assessed rightly once a class has been renamed."""
+    classes = ProjectLegend(access.session, access.project.id)
+    labels, names = set(map(name_key, Procedure(steps=saved.steps).labels())), classes.mapped_as({})
+    shown = {names[row.id] for row in classes.by_id.values() if name_key(row.name) in labels}
+    return {class_id: name for class_id, name in names.items() if name in shown}
 
 
 def _recipe(access: Access, saved: SavedProcedure, **finish: Any) -> Recipe:

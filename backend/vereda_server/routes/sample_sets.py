@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from vereda.errors import counted
+from vereda.errors import UnsuitableInput, counted
 from vereda_server import models
 from vereda_server.access import Access, Editing, Reading
 from vereda_server.database.types import now
@@ -51,6 +51,7 @@ def list_sample_sets(access: Reading, paging: Paging) -> Page[SampleSet]:
 @router.post("", status_code=201)
 def create_sample_set(body: SampleSetCreate, access: Editing) -> SampleSet:
     row = models.SampleSet(project_id=access.project.id, **dict(body))
+    _check_dates(row)
     access.session.add(row)
     access.session.commit()
     return _show(access, [row])[0]
@@ -64,6 +65,7 @@ def change_sample_set(set_id: Id, body: SampleSetChange, access: Editing) -> Sam
         row.revision = change
     for name, value in body.changes("valid_from", "valid_to").items():
         setattr(row, name, value)
+    _check_dates(row)
     _commit_if_trainable(access)
     return _show(access, [row])[0]
 
@@ -77,6 +79,14 @@ def delete_sample_set(set_id: Id, access: Editing) -> None:
         raise Conflict(f"{row.name} has {counted(count, 'sample')}. Delete or move them first.")
     row.deleted_at = now()
     _commit_if_trainable(access)
+
+
+def _check_dates(row: models.SampleSet) -> None:
+    if row.valid_from and row.valid_to and row.valid_to < row.valid_from:
+        raise UnsuitableInput(
+            f"{row.name} would end on {row.valid_to}, before it starts on {row.valid_from}. "
+            "Correct one of the dates."
+        )
 
 
 def _commit_if_trainable(access: Access) -> None:

@@ -15,7 +15,7 @@ from vereda.engine.samples import packed
 from vereda.engine.values import Arrays
 from vereda_server.access import Access
 from vereda_server.models import Sample, SampleSet
-from vereda_server.plans import SamplesSource
+from vereda_server.plans import Period, SamplesSource
 from vereda_server.projects import ProjectLegend
 from vereda_server.samples.queries import sets_for
 
@@ -50,7 +50,8 @@ def snapshot(
         content.update(array.data)
     key = content.hexdigest()[:40]
     access.files.store().put(key, arrays)
-    return SamplesSource(key=key, revisions=revisions, class_names=class_names)
+    periods = _periods(access, sets)
+    return SamplesSource(key=key, revisions=revisions, class_names=class_names, periods=periods)
 
 
 def training_snapshot(access: Access, set_id: int | None) -> SamplesSource:
@@ -59,6 +60,15 @@ def training_snapshot(access: Access, set_id: int | None) -> SamplesSource:
         return snapshot(access, [access.get(SampleSet, set_id)])
     taken = snapshot(access, sets_for(access, "training"))
     return taken.model_copy(update={"all_training": True})
+
+
+def _periods(access: Access, sets: Sequence[SampleSet]) -> tuple[Period, ...]:
+    return tuple(
+        Period(name=one.name, start=one.valid_from, end=one.valid_to)
+        for one in sets
+        if (one.valid_from or one.valid_to)
+        and access.session.scalar(access.all(Sample).filter_by(set_id=one.id).limit(1))
+    )
 
 
 def _arrays(
@@ -73,11 +83,7 @@ def _arrays(
     legend = ProjectLegend(access.session, access.project.id)
     ids, class_ids, binary = copy.rows.T
     used, position = np.unique(class_ids.astype(np.int64), return_inverse=True)
-    rows = legend.by_id
-    mapped_as = {
-        class_id: names.get(class_id) or names.get(top := row.parent_id or class_id, rows[top].name)
-        for class_id, row in rows.items()
-    }
+    rows, mapped_as = legend.by_id, legend.mapped_as(names)
     classes, code_of = legend.legend, {class_id: row.code for class_id, row in rows.items()}
     if names:  # one class for each that the map had, whatever was renamed or regrouped since
         merged = {mapped_as[class_id]: code_of[class_id] for class_id in sorted(rows, reverse=True)}

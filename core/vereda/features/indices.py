@@ -1,6 +1,6 @@
 """Spectral indices and band ratios."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,12 +42,6 @@ FORMULAS: dict[IndexName, Formula] = {
     ),
     "evi2": Formula(("nir", "red"), lambda n, r: 2.5 * (n - r) / (n + 2.4 * r + 1)),
 }
-
-
-def spectral_index(name: IndexName, bands: Mapping[IndexRole, Array]) -> Array:
-    """An index of floating-point arrays, given by role."""
-    formula = FORMULAS[name]
-    return formula.compute(*(bands[role] for role in formula.roles))
 
 
 class Index(Operation):

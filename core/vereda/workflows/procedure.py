@@ -107,6 +107,17 @@ class Procedure(Frozen):
         """The same steps with each class's name passed through `rename`."""
         return Procedure(steps=tuple(_relabelled(step, rename) for step in self.steps))
 
+    def labels(self) -> set[str]:
+        """The names of the classes that the steps assign."""
+        found = set[str]()
+
+        def note(name: str) -> str:
+            found.add(name)
+            return name
+
+        self.relabelled(note)
+        return found
+
     def for_another_date(self, keep_edits: bool = False) -> "Procedure":
         """Hand edits tell what lay on the ground on one date, so by default they stay behind."""
         return Procedure(steps=tuple(s for s in self.steps if keep_edits or s.kind != "edit"))

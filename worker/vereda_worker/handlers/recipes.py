@@ -6,6 +6,7 @@ from vereda.engine import Model, Raster, Table
 from vereda.engine.evaluation import Evaluation
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.models import Result
+from vereda_server.samples.periods import period_notes
 from vereda_worker.handlers.auto import settle_auto
 from vereda_worker.run import Run
 from vereda_worker.splitting import Splitter
@@ -28,6 +29,7 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
 
     results: dict[str, Result] = {}
     for step in outputs:
+        own = plan.following(recipe.up_to(step.id))
         results[step.id] = Result(
             project_id=run.job.project_id,
             job_id=run.job.id,
@@ -37,9 +39,11 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
             step=step.id,
             key=plan.keys[step.id],
             live=request.live,
-            plan=plan.following(recipe.up_to(step.id)).model_dump(mode="json"),
+            plan=own.model_dump(mode="json"),
             **_described(evaluation, step.id),
         )
+        if step.operation.output_kind() == "map":
+            results[step.id].notes += period_notes(own)
     with run.finishing(spent_uploads) as session:
         for step in outputs:
             result = results[step.id]
