@@ -2206,7 +2206,7 @@ export interface paths {
         head?: never;
         /**
          * Change Scene
-         * @description Correct what the pixels mean. Results made earlier keep the description that they used.
+         * @description Correct what the pixels mean. Earlier results stay as they were made, and turn stale.
          */
         patch: operations["change_scene"];
         trace?: never;
@@ -6331,7 +6331,7 @@ export interface components {
             live: boolean;
             /**
              * Stale
-             * @description Whether its samples or classes have changed since.
+             * @description Whether its samples, classes or scenes have changed since.
              */
             stale: boolean;
             /**
