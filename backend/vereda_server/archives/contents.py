@@ -75,6 +75,7 @@ IDS_IN_JSON = {
         "plan/sources/*/scene_id": "scene",
         "plan/sources/*/revisions/#": "sample_set",
         "plan/sources/*/class_names/#": "legend_class",
+        "plan/named_classes/#": "legend_class",
         "plan/sources/*/reference_sample_id": "reference_sample",
     },
     "procedure": {

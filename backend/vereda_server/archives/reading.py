@@ -16,7 +16,7 @@ from vereda_server.archives import contents
 from vereda_server.archives.renumbering import Renumbering
 from vereda_server.database import types
 from vereda_server.fields import Id
-from vereda_server.samples.editing import located
+from vereda_server.samples.rows import located
 
 
 class _Numbered(BaseModel):

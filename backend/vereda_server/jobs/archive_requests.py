@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from vereda_server.fields import Id
-from vereda_server.jobs.requests import JobRequest
+from vereda_server.jobs.requests import JobRequest, LightRequest
 from vereda_server.site import ProjectFiles
 
 
-class ExportProject(JobRequest):
+class ExportProject(LightRequest):
     kind = "export_project"
 
 

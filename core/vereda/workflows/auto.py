@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from vereda.assess.accuracy import Accuracy
 from vereda.assess.cross_validation import pooled_accuracy, scarcity_notes
 from vereda.assess.folds import Buffer, pixel_folds, positions_of
+from vereda.assess.leaks import leak
 from vereda.classify.blend import Blend
 from vereda.engine import Array, Context, Grid, Image, Operation, Raster, Samples, Table
 from vereda.engine.sampling import Pixels, thinned
@@ -96,6 +97,9 @@ class Auto(Operation):
         usual = self._table(0, [None], np.ones(1, bool))
         if not self.search:
             return usual
+        if reason := leak(context, samples):
+            note = f"Auto took its usual recipe, because its trials would be inflated. {reason}"
+            return usual.model_copy(update={"notes": (note,)})
         image, blend = chosen_bands(image, ()), Blend.model_validate(self._shared)
         pixels, _ = blend.gather(context.stage(0, 0.05, "Reading samples"), image, samples)
         folds = self._folds(pixels, image.grid)
@@ -197,8 +201,6 @@ class AutoAccuracy(Operation):
         if not isinstance(choice, AutoChoice):
             raise UnsuitableInput("This needs the table that Auto makes.")
         if choice.accuracy is None:
-            raise UnsuitableInput(
-                f"Auto did not rate this map. {_TOO_FEW} Draw more and classify again with its "
-                "search on, or add test samples."
-            )
+            reason = " ".join(choice.notes) or "Its search was off."
+            raise UnsuitableInput(f"Auto did not rate this map. {reason} Add test samples.")
         return choice.accuracy
