@@ -89,10 +89,8 @@ def describe(client: Client, project_id: int) -> dict[str, Any]:
         return only([row], "name", "crs", "bounds", "bands", "date")[0] | {"middle": pixel}
 
     def reference(row: dict[str, Any]) -> dict[str, Any]:
-        return api.get(f"reference-samples/{row['id']}/export", format="json") | {
-            "name": row["name"],
-            "map": results[row["map_id"]],
-        }
+        design = json.loads(api.get(f"reference-samples/{row['id']}/export", format="json"))
+        return {"name": row["name"], "map": results[row["map_id"]], "sample": design["sample"]}
 
     classes, sets, scenes, results = map(names, ("classes", "sample-sets", "scenes", "results"))
     return {
