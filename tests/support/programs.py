@@ -8,12 +8,17 @@ from pathlib import Path
 
 import pytest
 
-_PACKAGES = {"postgis": "postgresql postgresql-postgis"}
+_PACKAGES = {
+    "postgis": "postgresql postgresql-postgis",
+    "nginx": "nginx-light",
+    "ogr2ogr": "gdal-bin",
+    "gdal_translate": "gdal-bin",
+}
 
 
 def find(name):
     if name != "postgis":
-        return shutil.which(name)
+        return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     # Debian keeps PostgreSQL's programs off PATH, in a folder for each version.
     controls = sorted(Path("/usr/share/postgresql").glob("*/extension/postgis.control"))
     return f"/usr/lib/postgresql/{controls[-1].parts[-3]}/bin" if controls else None

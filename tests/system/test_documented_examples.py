@@ -1,27 +1,14 @@
 """The examples in the docs run as they are written."""
 
-import os
-import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.data import REPOSITORY
+from tests.support.documents import blocks, shell
 from tests.support.programs import require
-
-
-def blocks(page, language):
-    text = (REPOSITORY / "docs" / page).read_text()
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-
-
-def shell(script, **variables):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | variables | {"PATH": path}
-    return subprocess.check_output(["sh", "-ec", script], env=environment, text=True)
+from vereda.client import Client
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +24,13 @@ def test_the_python_examples(server, capsys):
         exec(blocks(page, "python")[0], {"url": server.url, "token": server.token})
     on_the_server, in_the_notebook = map(float, capsys.readouterr().out.split())
     assert on_the_server == in_the_notebook > 0.8
+
+
+def test_the_example_of_calling_routes(server, capsys):
+    exec(
+        blocks("api.md", "python")[1], {"Client": Client, "url": server.url, "token": server.token}
+    )
+    assert capsys.readouterr().out == "1\n"
 
 
 def test_the_curl_example(server):

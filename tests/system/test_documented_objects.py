@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pyogrio
 
-from tests.system.test_documented_examples import blocks, shell
+from tests.support.documents import blocks, shell
 
 
 def test_the_command_line_classifies_and_exports_objects(landscape_files, tmp_path, monkeypatch):
