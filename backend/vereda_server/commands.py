@@ -38,7 +38,12 @@ def serve(
 
 @app.command()
 def token(user: Annotated[str, Argument(metavar="USER")], data: DataFolder = None) -> None:
-    """Print a new API token. A USER who does not exist is added as an ordinary user."""
+    """Print a new API token. A USER who does not exist is added as an ordinary user.
+
+    \b
+    Example:
+      vereda token scripts --data /srv/vereda
+    """
     site = open_site(data)
     from vereda_server import accounts
 
@@ -54,7 +59,12 @@ def token(user: Annotated[str, Argument(metavar="USER")], data: DataFolder = Non
 
 @app.command()
 def reset_link(user: Annotated[str, Argument(metavar="USER")], data: DataFolder = None) -> None:
-    """Print a link with which USER chooses a new password, once."""
+    """Print a link with which USER chooses a new password, once.
+
+    \b
+    Example:
+      vereda reset-link admin --data /srv/vereda
+    """
     site = open_site(data)
     from vereda_server import accounts
 
@@ -67,13 +77,23 @@ def reset_link(user: Annotated[str, Argument(metavar="USER")], data: DataFolder 
 
 @app.command()
 def migrate(data: DataFolder = None) -> None:
-    """Create or upgrade the database. `serve` does this too."""
+    """Create or upgrade the database. `serve` does this too.
+
+    \b
+    Example:
+      vereda migrate --data /srv/vereda
+    """
     open_site(data)
 
 
 @app.command()
 def check(data: DataFolder = None) -> None:
-    """Succeed only if the database, the broker and the data folder can be used from here."""
+    """Succeed only if the database, the broker and the data folder can be used from here.
+
+    \b
+    Example:
+      vereda check --data /srv/vereda
+    """
     site = open_site(data, migrate=False)
     try:
         site.engine.connect().close()
@@ -85,7 +105,12 @@ def check(data: DataFolder = None) -> None:
 
 @app.command()
 def examples(data: DataFolder = None) -> None:
-    """Add both example projects. The real one is downloaded with pip."""
+    """Add both example projects. The real one is downloaded with pip.
+
+    \b
+    Example:
+      vereda examples --data /srv/vereda
+    """
     site = open_site(data)
     from vereda_server.examples import add_north_carolina_example, add_simulated_example
 

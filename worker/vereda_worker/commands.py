@@ -25,7 +25,12 @@ def worker(
     concurrency: Annotated[int, Option(min=1, help="Jobs at once. Each uses every core.")] = 2,
     child: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:
-    """Run jobs from the broker in VEREDA_BROKER_URL. A server needs a worker on each queue."""
+    """Run jobs from the broker in VEREDA_BROKER_URL. A server needs a worker on each queue.
+
+    \b
+    Example:
+      vereda worker --queue long --data /srv/vereda
+    """
     if child:
         threading.Thread(target=_leave_with_parent, daemon=True).start()
     site = open_site(data, migrate=False)
