@@ -57,7 +57,9 @@ class Index(Operation):
     name = "index"
     title = "Spectral index"
 
-    index: IndexName = Field(default="ndvi", alias="name", title="Index", description="Which one.")
+    index: IndexName = Field(
+        default="ndvi", alias="name", title="Index", description="NDVI rises with green vegetation."
+    )
     bands: dict[IndexRole, BandRef] = Field(
         default_factory=dict,
         description='For an image without roles, such as {"red": 3, "nir": 4}.',
