@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from vereda.engine.operation import Port
 from vereda.engine.recipe import Recipe
-from vereda.errors import InvalidRecipe
+from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.workflows.models import model_input
 from vereda_server.access import Access
 from vereda_server.fields import Geometry, Id, Incoming
@@ -57,6 +57,13 @@ def freeze(access: Access, binding: Binding) -> Source | Plan:
         return plan.sources.get(name) or plan.following(plan.recipe.up_to(name))
     assert binding.geometry is not None
     return ShapeSource(geometry=Geometry.of(binding.geometry.shape()))
+
+
+def finished_map(access: Access, result_id: int) -> Result:
+    result = access.get(Result, result_id)
+    if result.kind != "map" or result.live:
+        raise UnsuitableInput(f"{result.name} is not a finished class map. Classify first.")
+    return result
 
 
 def make_plan(recipe: Recipe, inputs: Mapping[str, Source | Plan]) -> Plan:

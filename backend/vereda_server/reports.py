@@ -13,13 +13,13 @@ from vereda.formats.raster_file import open_own
 from vereda.report.content import Report, Source
 from vereda.report.methods import without_repeats
 from vereda_server.access import Access, in_project
+from vereda_server.bindings import finished_map
 from vereda_server.errors import NotFound
 from vereda_server.jobs.report_requests import Reporting
 from vereda_server.models import Result, SampleSet, Scene
 from vereda_server.models.reference import Reference
 from vereda_server.plans import Plan, ReferenceSource, SceneSource
 from vereda_server.plans import Source as PlanSource
-from vereda_server.reference.estimates import finished_map
 from vereda_server.results import TABLE
 from vereda_server.site import ProjectFiles
 from vereda_server.staleness import stale_ids

@@ -10,7 +10,6 @@ from vereda.engine import Legend
 from vereda.engine.context import digest
 from vereda.engine.legend import name_key
 from vereda.engine.recipe import Recipe, Step
-from vereda.errors import UnsuitableInput
 from vereda.formats.reference_files import save_design
 from vereda.workflows.classification import recodes_of
 from vereda.workflows.trained_on import trained_on
@@ -27,13 +26,6 @@ def reference_snapshot(access: Access, reference: Reference) -> ReferenceSource:
     key = digest(sample.model_dump(mode="json"))
     save_design(sample, access.files.store().path(key, "table"))
     return ReferenceSource(key=key, reference_sample_id=reference.id, revision=revision)
-
-
-def finished_map(access: Access, result_id: int) -> Result:
-    result = access.get(Result, result_id)
-    if result.kind != "map" or result.live:
-        raise UnsuitableInput(f"{result.name} is not a finished class map. Classify first.")
-    return result
 
 
 def estimate_plan(access: Access, reference: Reference, maps: Sequence[Result]) -> Plan:

@@ -10,14 +10,13 @@ from vereda.errors import UnsuitableInput, listing
 from vereda.workflows.change import change_recipe, zone_recipe
 from vereda.workflows.error_search import ASSESSMENTS, error_recipe
 from vereda_server.access import Access, Editing
-from vereda_server.bindings import Binding, freeze, make_plan
+from vereda_server.bindings import Binding, finished_map, freeze, make_plan
 from vereda_server.fields import Id, Incoming, Name
 from vereda_server.jobs.report_requests import ImportZones
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
 from vereda_server.models import Result
 from vereda_server.plans import Plan
-from vereda_server.reference.estimates import finished_map
 from vereda_server.uploads import whole_uploads
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Change and errors"])

@@ -17,6 +17,7 @@ from vereda.errors import UnsuitableInput
 from vereda.formats.raster_file import open_own
 from vereda.formats.reference_files import PointFormat, save_design, write_points
 from vereda_server.access import Editing, Reading, Seeing
+from vereda_server.bindings import finished_map
 from vereda_server.database.types import now
 from vereda_server.downloads import attachment, file_stem
 from vereda_server.fields import Id, Incoming, Name, Prose
@@ -24,7 +25,7 @@ from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
 from vereda_server.models.reference import Reference
 from vereda_server.paging import Page, Paging, each
-from vereda_server.reference.estimates import estimate_plan, finished_map
+from vereda_server.reference.estimates import estimate_plan
 from vereda_server.reference.labels import labels_by_point, load_sample
 from vereda_server.reference.requests import (
     DesignRequest,

@@ -9,7 +9,7 @@ from vereda_server.access import Editing, Reading
 from vereda_server.fields import Id, numbers
 from vereda_server.paging import Page, Paging
 from vereda_server.samples.editing import apply_edits
-from vereda_server.samples.listing import LISTED, list_features, show_samples
+from vereda_server.samples.listing import LISTED, as_features, list_features, show_samples
 from vereda_server.samples.queries import near
 from vereda_server.samples.schemas import (
     Edited,
@@ -44,18 +44,23 @@ def list_samples(
     return Response(f'{{"items":[{",".join(page.items)}],{counts}}}', media_type="application/json")
 
 
-@router.post("/edits")
-def edit_samples(body: Edits, access: Editing) -> Edited:
+@router.post("/edits", response_model=Edited)
+def edit_samples(body: Edits, access: Editing) -> Response:
     """Create, change, delete and restore samples in one transaction.
 
     A stale revision answers 409, with the sample as it now is in `current`.
     """
-    return apply_edits(access, body)
+    lists = "".join(
+        f'"{name}":[{",".join(as_features(access.session, rows))}],'
+        for name, rows in apply_edits(access, body)._asdict().items()
+    )
+    deleted = [deletion.id for deletion in body.delete]
+    return Response(f'{{{lists}"deleted":{deleted}}}', media_type="application/json")
 
 
 @router.post("", status_code=201)
 def create_sample(body: SampleCreate, access: Editing) -> Sample:
-    return apply_edits(access, Edits(create=[body])).created[0]
+    return show_samples(access.session, apply_edits(access, Edits(create=[body])).created)[0]
 
 
 @router.get("/{sample_id}")
@@ -66,7 +71,7 @@ def get_sample(sample_id: Id, access: Reading) -> Sample:
 @router.patch("/{sample_id}")
 def change_sample(sample_id: Id, body: SampleChange, access: Editing) -> Sample:
     change = SampleUpdate(id=sample_id, **body.changes("name"))
-    return apply_edits(access, Edits(update=[change])).updated[0]
+    return show_samples(access.session, apply_edits(access, Edits(update=[change])).updated)[0]
 
 
 @router.delete("/{sample_id}", status_code=204)

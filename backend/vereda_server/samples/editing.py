@@ -1,6 +1,6 @@
 """Apply a batch of edits, keeping each sample's history."""
 
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from vereda.errors import UnsuitableInput
 from vereda_server.access import Access
@@ -12,10 +12,16 @@ from vereda_server.projects import ProjectLegend, begin_change
 from vereda_server.samples.listing import show_samples
 from vereda_server.samples.rows import SampleRow, SampleRows
 from vereda_server.samples.rows import located as located
-from vereda_server.samples.schemas import Edited, Edits, SampleCreate, SampleUpdate
+from vereda_server.samples.schemas import Edits, SampleCreate, SampleUpdate
 
 
-def apply_edits(access: Access, edits: Edits) -> Edited:
+class Applied(NamedTuple):
+    created: list[SampleRow]
+    updated: list[SampleRow]
+    restored: list[SampleRow]
+
+
+def apply_edits(access: Access, edits: Edits) -> Applied:
     batch = _Batch(access, edits)
     restored = [batch.restore(sample_id) for sample_id in edits.restore]
     created = [batch.create(new) for new in edits.create]
@@ -23,12 +29,7 @@ def apply_edits(access: Access, edits: Edits) -> Edited:
     for deletion in edits.delete:
         batch.delete(deletion.id, deletion.revision)
     batch.commit()
-    return Edited(
-        created=show_samples(access.session, created),
-        updated=show_samples(access.session, updated),
-        restored=show_samples(access.session, restored),
-        deleted=[deletion.id for deletion in edits.delete],
-    )
+    return Applied(created, updated, restored)
 
 
 def revert_sample(access: Access, sample_id: int, to_revision: int, seen: int | None) -> SampleRow:

@@ -23,8 +23,11 @@ LISTED: Bundle[Any] = Bundle(
 
 
 def show_samples(session: Session, rows: Sequence[models.Sample | SampleRow]) -> list[Sample]:
-    features = _features(session, rows, [row.geometry for row in rows])
-    return [Sample.model_validate_json(feature) for feature in features]
+    return [Sample.model_validate_json(feature) for feature in as_features(session, rows)]
+
+
+def as_features(session: Session, rows: Sequence[models.Sample | SampleRow]) -> list[str]:
+    return _features(session, rows, [row.geometry for row in rows])
 
 
 def list_features(session: Session, rows: Sequence[Any]) -> list[str]:

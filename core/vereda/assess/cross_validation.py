@@ -1,6 +1,6 @@
 """Cross-validation that never splits a polygon."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from pydantic import Field
@@ -32,6 +32,13 @@ def train_on_enough(
     return classifier.train(context, enough, legend, bands)
 
 
+def each_fold(context: Context, folds: Array) -> Iterator[tuple[Context, Array]]:
+    """Each fold's share of the progress, and which rows it holds out."""
+    numbers = np.unique(folds)
+    for turn, fold in enumerate(numbers):
+        yield context.stage(turn / len(numbers), (turn + 1) / len(numbers)), folds == fold
+
+
 def predict_out_of_fold(
     context: Context,
     classifier: Classifier,
@@ -46,10 +53,7 @@ def predict_out_of_fold(
     `may_train` takes which pixels are held out, and says which of the others to learn from.
     """
     predicted, untrained = np.empty(len(pixels), np.int64), set[int]()
-    numbers = np.unique(folds)
-    for turn, fold in enumerate(numbers):
-        stage = context.stage(turn / len(numbers), (turn + 1) / len(numbers))
-        held = folds == fold
+    for stage, held in each_fold(context, folds):
         model = train_on_enough(classifier, stage, pixels.subset(may_train(held)), legend, bands)
         untrained |= set(np.setdiff1d(pixels.codes[held], model.info.codes).tolist())
         labels = predictor_of(model).labels(pixels.subset(held).features)
@@ -102,8 +106,10 @@ class Folding(Operation):
     )
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats the split and the intervals.")
 
-    def folds_of(self, pixels: Pixels, grid: Grid) -> Array:
-        return pixel_folds(pixels, grid, self.folds, self.split, self.block_px, self.seed)
+    def folds_of(self, pixels: Pixels, grid: Grid) -> tuple[Array, Buffer]:
+        """Each pixel's fold, and what says which pixels may train while one is held out."""
+        folds = pixel_folds(pixels, grid, self.folds, self.split, self.block_px, self.seed)
+        return folds, Buffer(pixels, grid, self.buffer_px)
 
 
 class CrossValidate(Folding):
@@ -120,8 +126,7 @@ class CrossValidate(Folding):
         refuse_leak(context, samples)
         classifier, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
-        folds = self.folds_of(pixels, image.grid)
-        buffer = Buffer(pixels, image.grid, self.buffer_px)
+        folds, buffer = self.folds_of(pixels, image.grid)
         predicted, untrained = predict_out_of_fold(
             context.stage(0.05, 1), classifier, pixels, folds, legend, image.bands, buffer
         )

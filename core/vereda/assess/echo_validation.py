@@ -4,8 +4,13 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.accuracy import Accuracy
-from vereda.assess.cross_validation import Folding, pooled_accuracy, scarcity_notes, train_on_enough
-from vereda.assess.folds import Buffer
+from vereda.assess.cross_validation import (
+    Folding,
+    each_fold,
+    pooled_accuracy,
+    scarcity_notes,
+    train_on_enough,
+)
 from vereda.assess.leaks import refuse_leak
 from vereda.classify.apply import model_bands
 from vereda.classify.classifier import classifier_of
@@ -29,15 +34,10 @@ class CrossValidateEcho(Folding):
         refuse_leak(context, samples)
         classifier, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, notes = classifier.gather(context.stage(0, 0.05), image, samples)
-        folds, buffer = (
-            self.folds_of(pixels, image.grid),
-            Buffer(pixels, image.grid, self.buffer_px),
-        )
+        folds, buffer = self.folds_of(pixels, image.grid)
         predicted, untrained = np.empty(len(pixels), np.int64), set[int]()
-        turns, settings = np.unique(folds), (self.echo.cell, self.echo.alpha, self.echo.threshold)
-        for turn, fold in enumerate(turns):
-            stage = context.stage(0.05, 1).stage(turn / len(turns), (turn + 1) / len(turns))
-            held = folds == fold
+        settings = self.echo.cell, self.echo.alpha, self.echo.threshold
+        for stage, held in each_fold(context.stage(0.05, 1), folds):
             rows = pixels.subset(buffer(held))
             trained = train_on_enough(classifier, stage.stage(0, 0.1), rows, legend, image.bands)
             untrained |= set(np.setdiff1d(pixels.codes[held], trained.info.codes).tolist())

@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from vereda.assess.cross_validation import Folding, predict_out_of_fold
-from vereda.assess.folds import Buffer
 from vereda.classify.apply import model_bands
 from vereda.classify.classifier import classifier_of, predictor_of
 from vereda.engine import Array, Context, Image, Model, Samples, Table
@@ -125,13 +124,13 @@ class CheckSamples(Folding):
         floor = max(self.training_pixels // 25, 2 * classifier.fewest_pixels(len(image.bands)))
         kept = thinned(pixels, lambda code: max(floor, int(sizes[code])), self.seed)
         learners = np.isin(pixels.places, kept.places)
-        buffer = Buffer(pixels, image.grid, self.buffer_px)
+        folds, buffer = self.folds_of(pixels, image.grid)
         try:
             predicted, unscored = predict_out_of_fold(
                 context.stage(0.1, 1),
                 classifier,
                 pixels,
-                self.folds_of(pixels, image.grid),
+                folds,
                 legend,
                 image.bands,
                 lambda held: buffer(held) & learners,

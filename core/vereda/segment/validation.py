@@ -7,8 +7,13 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.accuracy import Accuracy
-from vereda.assess.cross_validation import Folding, pooled_accuracy, scarcity_notes, train_on_enough
-from vereda.assess.folds import Buffer
+from vereda.assess.cross_validation import (
+    Folding,
+    each_fold,
+    pooled_accuracy,
+    scarcity_notes,
+    train_on_enough,
+)
 from vereda.assess.leaks import refuse_leak
 from vereda.classify.apply import model_bands, on_valid_pixels
 from vereda.classify.classifier import classifier_of, predictor_of
@@ -59,15 +64,9 @@ class CrossValidateObjects(Folding):
             row_numbers = numbers_at(segments, rows.places)
         predict = self._predicting(image, segments, context.stage(0.1, 0.2))
 
-        folds, buffer = (
-            self.folds_of(pixels, image.grid),
-            Buffer(pixels, image.grid, self.buffer_px),
-        )
+        folds, buffer = self.folds_of(pixels, image.grid)
         predicted, untrained, shared = np.empty(len(pixels), np.int64), set[int](), set[int]()
-        turns = np.unique(folds)
-        for turn, fold in enumerate(turns):
-            stage = context.stage(0.2, 1).stage(turn / len(turns), (turn + 1) / len(turns))
-            held = folds == fold
+        for stage, held in each_fold(context.stage(0.2, 1), folds):
             tested = np.isin(numbers, numbers[held])
             shared |= set(numbers[tested & ~held].tolist())
             usable = buffer(held) & ~tested

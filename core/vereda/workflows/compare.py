@@ -13,9 +13,8 @@ from pydantic import Field, StringConstraints
 from vereda.assess.accuracy import Accuracy, Basis
 from vereda.assess.comparison import Comparison, Entry, paired_tests, pixels_to_judge
 from vereda.assess.cross_validation import Folding, scarcity_notes, train_on_enough
-from vereda.assess.folds import Buffer
 from vereda.assess.held_out import in_map_legend
-from vereda.assess.leaks import refuse_leak
+from vereda.assess.leaks import refuse_leak, seen_before
 from vereda.assess.tally import Tally
 from vereda.classify.classifier import Classifier, predictor_of
 from vereda.classify.forest import RandomForest
@@ -168,15 +167,15 @@ class Compare(Folding):
         notes = [*image.notes, *notes]
         trained = samples.legend.only(np.unique(pixels.codes)).of_map()
         if reference is None:
-            folds, buffer = (
-                self.folds_of(pixels, image.grid),
-                Buffer(pixels, image.grid, self.buffer_px),
-            )
+            folds, buffer = self.folds_of(pixels, image.grid)
             rounds = [(buffer(folds == fold), folds == fold) for fold in np.unique(folds)]
             return _Contest(pixels, pixels, rounds, samples.legend, trained, notes + buffer.notes())
         reference, matched = in_map_legend(reference, trained)
+        taught = [
+            some for some in (samples, seen_before(context, reference, "images")) if len(some)
+        ]
         judged, left_out = pixels_to_judge(
-            context.stage(0.5, 1), image, reference, [samples], self.seed
+            context.stage(0.5, 1), image, reference, taught, self.seed
         )
         notes += matched + left_out
         rounds = [(np.ones(len(pixels), bool), np.ones(len(judged), bool))]

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.cross_validation import Folding, train_on_enough
-from vereda.assess.folds import Buffer
 from vereda.classify.apply import classify, model_bands
 from vereda.classify.classifier import classifier_of
 from vereda.classify.scores import probabilities
@@ -109,10 +108,7 @@ class SecondStage(_Inputs, Folding):
         """The training pixels, described by first stages that never saw their samples."""
         first, image, legend = classifier_of(model), model_bands(image, model), samples.legend
         pixels, _ = first.gather(context.stage(0, 0.05), image, samples)
-        folds, buffer = (
-            self.folds_of(pixels, image.grid),
-            Buffer(pixels, image.grid, self.buffer_px),
-        )
+        folds, buffer = self.folds_of(pixels, image.grid)
         classes, numbers = model.info.legend.of_map(), np.unique(folds)
         parts, unseen = [], set[int]()
         # A fold's patches are read once, so they are not worth a file.
