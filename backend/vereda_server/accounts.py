@@ -15,8 +15,7 @@ from sqlalchemy.orm import Session
 from vereda.engine.legend import name_key
 from vereda_server.database.types import now
 from vereda_server.errors import Conflict, NotFound, NotSignedIn
-from vereda_server.models import Credential, User
-from vereda_server.models.accounts import Invitation
+from vereda_server.models import Credential, Invitation, User
 
 Kind = Literal["session", "token", "setup", "reset"]
 Password = Annotated[str, Field(min_length=8, max_length=1000)]

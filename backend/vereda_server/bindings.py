@@ -11,8 +11,7 @@ from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.workflows.models import model_input
 from vereda_server.access import Access
 from vereda_server.fields import Geometry, Id, Incoming
-from vereda_server.models import Result, SampleSet, Scene
-from vereda_server.models.reference import Reference
+from vereda_server.models import Reference, Result, SampleSet, Scene
 from vereda_server.plans import Plan, SceneSource, ShapeSource, Source
 from vereda_server.reference.estimates import reference_snapshot
 from vereda_server.samples.snapshots import snapshot

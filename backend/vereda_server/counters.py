@@ -7,7 +7,7 @@ from collections import defaultdict
 from sqlalchemy import Engine
 from sqlalchemy.dialects import postgresql, sqlite
 
-from vereda_server.models.jobs import Counter
+from vereda_server.models import Counter
 
 
 def series(name: str, **labels: object) -> str:

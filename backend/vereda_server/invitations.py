@@ -12,8 +12,7 @@ from vereda_server import accounts, members
 from vereda_server.access import Role, role_in, visible_projects
 from vereda_server.database.types import now
 from vereda_server.errors import Forbidden, NotFound
-from vereda_server.models import Project, User
-from vereda_server.models.accounts import Invitation
+from vereda_server.models import Invitation, Project, User
 
 _GONE = "This invitation is used, withdrawn or out of date. Ask for a new one."
 

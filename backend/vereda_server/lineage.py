@@ -9,8 +9,7 @@ from vereda.engine.operation import Kind
 from vereda.engine.recipe import Step
 from vereda_server.access import Access
 from vereda_server.fields import Outgoing
-from vereda_server.models import Result, SampleSet, Scene
-from vereda_server.models.reference import Reference
+from vereda_server.models import Reference, Result, SampleSet, Scene
 from vereda_server.plans import Plan, ReferenceSource, SamplesSource, SceneSource, Source
 
 _OTHER_ROOTS = {"shapes": "A drawn shape", "model": "An imported model"}

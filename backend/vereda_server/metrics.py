@@ -17,7 +17,7 @@ from vereda_server.jobs.broker import Queue
 from vereda_server.jobs.submit import ACTIVE
 from vereda_server.jobs.workers import live_workers
 from vereda_server.logs import about
-from vereda_server.models.jobs import Counter, Task
+from vereda_server.models import Counter, Task
 from vereda_server.site import Site
 
 logger = logging.getLogger(__name__)

@@ -7,8 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from vereda_server.errors import NotFound
-from vereda_server.models import Project, Result
-from vereda_server.models.publications import Publication
+from vereda_server.models import Project, Publication, Result
 
 
 def secret_of(key: bytes, publication: Publication) -> str:

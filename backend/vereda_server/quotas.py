@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 
 from vereda.errors import LimitExceeded, counted
 from vereda_server.access import Access
-from vereda_server.models import Job, Member, Upload, User
-from vereda_server.models.accounts import Quotas
+from vereda_server.models import Job, Member, Quotas, Upload, User
 
 _REMEDY = (
     "Delete scenes or results and ask an administrator to empty the bin, or to raise the quota."

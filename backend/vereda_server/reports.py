@@ -16,8 +16,7 @@ from vereda_server.access import Access, in_project
 from vereda_server.bindings import finished_map
 from vereda_server.errors import NotFound
 from vereda_server.jobs.report_requests import Reporting
-from vereda_server.models import Result, SampleSet, Scene
-from vereda_server.models.reference import Reference
+from vereda_server.models import Reference, Result, SampleSet, Scene
 from vereda_server.plans import Plan, ReferenceSource, SceneSource
 from vereda_server.plans import Source as PlanSource
 from vereda_server.results import TABLE

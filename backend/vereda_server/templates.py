@@ -13,8 +13,7 @@ from vereda.workflows.templates.saved import slots_of
 from vereda_server.access import Access
 from vereda_server.bindings import Binding
 from vereda_server.errors import NotFound
-from vereda_server.models import Result, SampleSet, Scene
-from vereda_server.models.templates import SavedTemplate
+from vereda_server.models import Result, SampleSet, SavedTemplate, Scene
 from vereda_server.scenes import SceneDescription
 
 

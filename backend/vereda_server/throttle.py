@@ -15,8 +15,7 @@ from sqlalchemy.orm import Session
 from vereda.engine.legend import name_key
 from vereda_server import accounts
 from vereda_server.database.types import now
-from vereda_server.models import User
-from vereda_server.models.accounts import PasswordAttempt
+from vereda_server.models import PasswordAttempt, User
 
 WINDOW = timedelta(minutes=1)
 PER_NAME_AND_SOURCE, PER_NAME, PER_SOURCE = 5, 20, 30

@@ -90,7 +90,7 @@ def test_a_map_says_when_its_scene_lies_outside_its_samples_dates(stocked):
 
 @pytest.mark.parametrize("layer", ["rasterised samples", "segment means"])
 def test_no_score_is_cross_validated_through_a_layer_that_leaks(stocked, layer):
-    image = on_scene(stocked)
+    image, test_set = on_scene(stocked), hold_out(stocked)
     if layer == "segment means":
         segments = {"result_id": run(stocked, "segment", image=image)["id"]}
         made = run(stocked, "segment_means", image=image, segments=segments)
@@ -98,19 +98,20 @@ def test_no_score_is_cross_validated_through_a_layer_that_leaks(stocked, layer):
         made = run(stocked, "rasterize", image=image, samples=training_set(stocked))
     features = image | {"layers": [{"result_id": made["id"]}]}
     compared = {"feature_sets": [features | {"name": "A"}], "methods": [{"op": "tree"}]}
+    by_folds = {"cross_validate": True}
     refused = [
         ("comparisons", compared),
         ("reviews", features | {"method": "tree", "op": "cross_validate"}),
-        (f"results/{stocked.classify(method='auto', **features)['id']}/assessments", None),
+        (f"results/{stocked.classify(method='auto', **features)['id']}/assessments", by_folds),
     ]
     assess = f"results/{stocked.classify(method='tree', **features)['id']}/assessments"
     if layer == "segment means":
-        stocked.job(assess)  # by object
+        stocked.job(assess, by_folds)  # by object
     else:
-        refused.append((assess, None))
+        refused.append((assess, by_folds))
     for path, body in refused:
         assert "test samples" in stocked.job(path, body, "failed")["error"]
-    stocked.job("comparisons", compared | {"test_set_id": hold_out(stocked)})
+    stocked.job("comparisons", compared | {"test_set_id": test_set})
 
 
 def test_a_layer_from_other_samples_may_be_cross_validated(stocked):
@@ -154,3 +155,19 @@ def test_samples_that_only_bound_a_map_have_not_trained_it(stocked):
         label = {"code": made["legend"][0]["code"]}
         stocked.request("PUT", f"{path}/points/{number}/label", json=label)
     assert table_of(stocked.job(f"{path}/estimates"))["points"]["used"] > 9
+
+
+def test_samples_that_made_a_layer_cannot_judge_a_comparison(stocked):
+    made = run(stocked, "rasterize", image=on_scene(stocked), samples=training_set(stocked))
+    features = on_scene(stocked) | {"name": "A", "layers": [{"result_id": made["id"]}]}
+    body = {"feature_sets": [features], "methods": [{"op": "tree"}]}
+    job = stocked.job("comparisons", body | {"test_set_id": hold_out(stocked)}, "failed")
+    assert "No test pixel" in job["error"]
+
+
+def test_a_sample_edited_twice_in_one_batch_keeps_both_states(stocked):
+    sample = stocked.items("samples")[0]["id"]
+    change, deletion = {"id": sample, "revision": 1, "name": "A"}, {"id": sample, "revision": 2}
+    stocked.post("samples/edits", {"update": [change], "delete": [deletion]})
+    restored = stocked.post(f"samples/{sample}/restore", {"to_revision": 2})["properties"]
+    assert (restored["name"], restored["revision"]) == ("A", 4)

@@ -19,8 +19,7 @@ from vereda_server.jobs.parts import add_parts
 from vereda_server.jobs.repeating import repeating
 from vereda_server.jobs.requests import RunPart
 from vereda_server.jobs.turns import next_in_turn
-from vereda_server.models import Upload
-from vereda_server.models.jobs import Task
+from vereda_server.models import Task, Upload
 from vereda_server.site import Site
 
 _HEARTBEAT_S = 0.4  # also how soon progress shows, and a cancellation is noticed

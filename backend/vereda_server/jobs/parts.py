@@ -10,7 +10,7 @@ from vereda_server.database.types import now
 from vereda_server.jobs.requests import RunPart
 from vereda_server.jobs.submit import RESEND_AFTER
 from vereda_server.jobs.workers import live_workers
-from vereda_server.models.jobs import Job, Part, Task
+from vereda_server.models import Job, Part, Task
 from vereda_server.site import Site
 
 

@@ -12,7 +12,7 @@ from vereda_server import quotas
 from vereda_server.access import Access
 from vereda_server.database.types import now
 from vereda_server.jobs.requests import JobRequest
-from vereda_server.models.jobs import Job, Part
+from vereda_server.models import Job, Part
 
 ACTIVE = ("queued", "running")
 RESEND_AFTER = timedelta(seconds=5)

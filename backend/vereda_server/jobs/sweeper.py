@@ -18,8 +18,7 @@ from vereda_server.jobs.submit import ACTIVE, RESEND_AFTER
 from vereda_server.jobs.turns import held_count
 from vereda_server.jobs.workers import live_workers
 from vereda_server.logs import about
-from vereda_server.models import Credential, Upload
-from vereda_server.models.jobs import Job, Part, Task, Worker
+from vereda_server.models import Credential, Job, Part, Task, Upload, Worker
 from vereda_server.site import Site
 
 logger = logging.getLogger(__name__)

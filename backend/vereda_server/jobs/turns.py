@@ -3,7 +3,7 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from vereda_server.models.jobs import Task
+from vereda_server.models import Task
 
 _HELD = (Task.state == "running") & Task.worker.is_not(None)
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from vereda_server.database.types import now
 from vereda_server.jobs.repeating import repeating
-from vereda_server.models.jobs import Worker
+from vereda_server.models import Worker
 from vereda_server.site import Site
 
 SILENT_AFTER = timedelta(seconds=60)

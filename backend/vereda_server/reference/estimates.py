@@ -14,8 +14,7 @@ from vereda.formats.reference_files import save_design
 from vereda.workflows.classification import recodes_of
 from vereda.workflows.trained_on import trained_on
 from vereda_server.access import Access
-from vereda_server.models import Result
-from vereda_server.models.reference import Reference
+from vereda_server.models import Reference, Result
 from vereda_server.plans import Plan, ReferenceSource, Source
 from vereda_server.reference.labels import labels_by_point, load_sample
 

@@ -12,7 +12,7 @@ from vereda.engine.reference import UNLABELLED, UNSETTLED, UNSURE, Design, Refer
 from vereda.errors import UnsuitableInput
 from vereda_server.database.types import now
 from vereda_server.errors import NotFound
-from vereda_server.models.reference import Label, Reference
+from vereda_server.models import Label, Reference
 
 LabelSource = Literal["screen", "file", "settlement"]
 

@@ -11,7 +11,7 @@ from vereda.engine.reference import UNSETTLED, UNSURE, Design
 from vereda_server import accounts
 from vereda_server.access import Access
 from vereda_server.fields import Outgoing
-from vereda_server.models.reference import Label, Reference
+from vereda_server.models import Label, Reference
 from vereda_server.reference.labels import final_label, labels_by_point
 from vereda_server.reference.sharing import assignments
 

@@ -7,8 +7,7 @@ from sqlalchemy import delete, select
 from vereda.engine.reference import Design
 from vereda.errors import UnsuitableInput
 from vereda_server.access import Access
-from vereda_server.models import Member, Project
-from vereda_server.models.reference import Assignment, Reference
+from vereda_server.models import Assignment, Member, Project, Reference
 from vereda_server.reference.labels import labels_by_point
 
 

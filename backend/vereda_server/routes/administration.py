@@ -13,7 +13,7 @@ from vereda_server.database.types import now
 from vereda_server.errors import NotFound
 from vereda_server.fields import Id, Incoming, Outgoing
 from vereda_server.jobs.submit import ACTIVE
-from vereda_server.models.jobs import Task, Worker
+from vereda_server.models import Task, Worker
 from vereda_server.paging import Page, Paging
 from vereda_server.quotas import bytes_in, server_quotas
 from vereda_server.site import Site

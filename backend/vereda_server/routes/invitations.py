@@ -10,7 +10,7 @@ from vereda_server.access import Administrator, Database, Owning, Role, SignedIn
 from vereda_server.accounts import Password
 from vereda_server.errors import Conflict, NotFound
 from vereda_server.fields import Id, Incoming, Name, Outgoing
-from vereda_server.models.accounts import Invitation as Row
+from vereda_server.models import Invitation as Row
 from vereda_server.paging import Page, Paging
 from vereda_server.routes.sessions import User, begin_session
 

@@ -21,7 +21,7 @@ from vereda_server.errors import Conflict
 from vereda_server.fields import Id, Incoming, Name, Outgoing, Prose
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.models.procedures import StoredProcedure
+from vereda_server.models import StoredProcedure
 from vereda_server.paging import Page, Paging
 from vereda_server.plans import Plan
 from vereda_server.projects import ProjectLegend

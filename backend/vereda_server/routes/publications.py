@@ -10,7 +10,7 @@ from vereda_server.access import Database, Owning, TheSite
 from vereda_server.fields import Id, Outgoing
 from vereda_server.jobs.report_requests import Publish
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.models.publications import Publication
+from vereda_server.models import Publication
 from vereda_server.publications import published_page, secret_of
 from vereda_server.reports import contents
 

@@ -16,7 +16,7 @@ from vereda_server import accounts
 from vereda_server.access import Access, Editing, Seeing
 from vereda_server.errors import Forbidden
 from vereda_server.fields import Id, Incoming, Outgoing, Prose
-from vereda_server.models.reference import Assignment, Label, Reference
+from vereda_server.models import Assignment, Label, Reference
 from vereda_server.paging import Page, Paging
 from vereda_server.reference.labels import (
     LabelSource,

@@ -23,7 +23,7 @@ from vereda_server.downloads import attachment, file_stem
 from vereda_server.fields import Id, Incoming, Name, Prose
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.models.reference import Reference
+from vereda_server.models import Reference
 from vereda_server.paging import Page, Paging, each
 from vereda_server.reference.estimates import estimate_plan
 from vereda_server.reference.labels import labels_by_point, load_sample

@@ -16,8 +16,7 @@ from vereda_server.downloads import attachment, file_stem
 from vereda_server.fields import Id, Incoming, Name
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.models import Result
-from vereda_server.models.templates import SavedTemplate
+from vereda_server.models import Result, SavedTemplate
 from vereda_server.paging import Page
 from vereda_server.plans import Plan
 from vereda_server.templates import Template, given, saved_template, show_templates

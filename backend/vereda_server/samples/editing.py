@@ -11,7 +11,6 @@ from vereda_server.models.samples import SampleState
 from vereda_server.projects import ProjectLegend, begin_change
 from vereda_server.samples.listing import show_samples
 from vereda_server.samples.rows import SampleRow, SampleRows
-from vereda_server.samples.rows import located as located
 from vereda_server.samples.schemas import Edits, SampleCreate, SampleUpdate
 
 

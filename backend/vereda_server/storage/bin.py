@@ -12,9 +12,7 @@ from vereda_server import accounts
 from vereda_server.access import Access
 from vereda_server.errors import NotFound
 from vereda_server.fields import Outgoing
-from vereda_server.models import LegendEntry, Result, Sample, Scene
-from vereda_server.models.procedures import StoredProcedure
-from vereda_server.models.reference import Reference
+from vereda_server.models import LegendEntry, Reference, Result, Sample, Scene, StoredProcedure
 from vereda_server.samples.editing import restore_samples
 
 BinKind = Literal["samples", "scene", "result", "reference-sample", "procedure"]

@@ -15,10 +15,19 @@ from vereda.errors import InvalidRecipe
 from vereda_server.database.types import now
 from vereda_server.fields import Outgoing
 from vereda_server.jobs.submit import ACTIVE
-from vereda_server.models import Base, Job, Project, Result, Sample, SampleRevision, Scene, Upload
-from vereda_server.models.procedures import StoredProcedure
-from vereda_server.models.publications import Publication
-from vereda_server.models.reference import Reference
+from vereda_server.models import (
+    Base,
+    Job,
+    Project,
+    Publication,
+    Reference,
+    Result,
+    Sample,
+    SampleRevision,
+    Scene,
+    StoredProcedure,
+    Upload,
+)
 from vereda_server.projects import begin_change
 from vereda_server.quotas import bytes_in
 from vereda_server.samples.rows import located

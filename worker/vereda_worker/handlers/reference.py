@@ -4,8 +4,7 @@ from vereda.errors import UnsuitableInput, counted
 from vereda.formats.reference_files import read_labels
 from vereda.formats.vectors import read_features
 from vereda_server.layers.catalogue import open_result
-from vereda_server.models import Result
-from vereda_server.models.reference import Reference
+from vereda_server.models import Reference, Result
 from vereda_server.plans import Plan, SceneSource
 from vereda_server.projects import ProjectLegend
 from vereda_server.reference.labels import load_sample, put_labels

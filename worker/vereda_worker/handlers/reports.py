@@ -12,7 +12,7 @@ from vereda.report.content import Report
 from vereda_server.database.types import now
 from vereda_server.jobs.report_requests import ImportZones, Publish, Reporting, WriteReport
 from vereda_server.jobs.requests import RunPlan
-from vereda_server.models.publications import Publication
+from vereda_server.models import Publication
 from vereda_server.plans import Plan, SamplesSource
 from vereda_server.projects import begin_change
 from vereda_server.reports import gather, report_file
