@@ -1,7 +1,5 @@
 """Store an image as a scene, and open it again."""
 
-import hashlib
-
 import numpy as np
 import shapely
 
@@ -9,6 +7,7 @@ from vereda.engine import Acquisition, Band, Context, Raster
 from vereda.engine.bands import Frozen
 from vereda.engine.grid import WGS84, crs_name
 from vereda.engine.ground import Ground
+from vereda.engine.store import file_key
 from vereda.errors import UnsuitableInput
 from vereda.formats.atomic import scratch_beside
 from vereda.formats.geotiff import write_geotiff
@@ -42,8 +41,7 @@ def store_scene(files: ProjectFiles, stored: Raster, name: str, context: Context
         footprint = shapely.box(*bounds)
     with scratch_beside(files.scene("new")) as converted:
         write_geotiff(stored, converted, context, cog=True)
-        with converted.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:40]
+        digest = file_key(converted)
         converted.replace(files.scene(digest))
     masked = [band.border for band in stored.bands if band.border is not None]
     border = masked[0] if masked else border_value(RasterFile(files.scene(digest), trusted=True))

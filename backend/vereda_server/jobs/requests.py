@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from vereda_server.fields import Id, Incoming, Prose
+from vereda_server.fields import Incoming
 from vereda_server.jobs.broker import Queue
 from vereda_server.plans import Plan
 
@@ -57,11 +57,6 @@ class RunPlan(JobRequest):
         recipe = self.plan.recipe
         kinds = {recipe.by_id[name].operation.output_kind() for name in recipe.outputs}
         return self.parent_id is None or kinds != {"table"}
-
-
-class ReadUploads(JobRequest):
-    upload_ids: list[Id] = Field(min_length=1, max_length=2000)
-    crs: Prose | None = Field(default=None, description="For files that name none: EPSG:32722.")
 
 
 class RunPart(JobRequest):

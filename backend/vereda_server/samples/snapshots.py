@@ -1,6 +1,5 @@
 """Copy sample sets as they are now, for a job to use."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from threading import Lock
@@ -45,12 +44,8 @@ def snapshot(
     """`names` gives classes, by id, the names under which a map shows them."""
     # Read before the samples, so that an edit in between makes the result stale, not wrong.
     revisions = {one.id: one.revision for one in sets}
-    (arrays, class_names), content = _arrays(access, sets, names or {}), hashlib.sha256()
-    for array in arrays.values():
-        content.update(array.data)
-    key = content.hexdigest()[:40]
-    access.files.store().put(key, arrays)
-    periods = _periods(access, sets)
+    arrays, class_names = _arrays(access, sets, names or {})
+    key, periods = access.files.store().add(arrays), _periods(access, sets)
     return SamplesSource(key=key, revisions=revisions, class_names=class_names, periods=periods)
 
 

@@ -1,12 +1,13 @@
 """A folder of computed things, each under its key and each either whole or absent."""
 
+import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from vereda.engine.context import Context
+from vereda.engine.context import KEY_LENGTH, Context
 from vereda.engine.operation import Kind, Value
 from vereda.engine.raster import Raster
 from vereda.engine.samples import Samples
@@ -24,6 +25,11 @@ SUFFIXES: dict[Kind, str] = {
     "model": ".npz",
     "table": ".json",
 }
+
+
+def file_key(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:KEY_LENGTH]
 
 
 def save(value: Value, path: Path, context: Context, cog: bool = False) -> None:
@@ -64,6 +70,14 @@ class Store:
         if self._lacks(path := self.path(key, "samples")):
             with atomic(path) as partial:
                 save_arrays(partial, arrays)
+
+    def add(self, arrays: Arrays) -> str:
+        """Store them under the key of their content, and return it."""
+        content = hashlib.sha256()
+        for array in arrays.values():
+            content.update(array.data)
+        self.put(key := content.hexdigest()[:KEY_LENGTH], arrays)
+        return key
 
     def arrays(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         path = self.path(key, "model")

@@ -1,9 +1,7 @@
-import hashlib
-
 from vereda.classify.details import describe
 from vereda.engine import Model
 from vereda.engine.recipe import Recipe, Step
-from vereda.engine.store import save
+from vereda.engine.store import file_key, save
 from vereda_server.jobs.model_requests import ImportModel
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.plans import ModelSource, Plan
@@ -13,9 +11,9 @@ from vereda_worker.run import Run
 
 def import_model(run: Run, request: ImportModel) -> None:
     """Only a checked copy is stored, so no other process opens the upload."""
-    with run.uploads([request.upload_id]) as [path], path.open("rb") as file:
+    with run.uploads([request.upload_id]) as [path]:
         model = Model.load(path)
-        source = ModelSource(key=hashlib.file_digest(file, "sha256").hexdigest()[:40])
+        source = ModelSource(key=file_key(path))
     describe(model)
     save(model, run.files.store().path(source.key, "model"), run.context)
     step = Step(id="model", op="save_model", inputs={"model": "file"})

@@ -1,4 +1,3 @@
-import hashlib
 from dataclasses import replace
 
 from sqlalchemy import select
@@ -45,9 +44,7 @@ def import_zones(run: Run, request: ImportZones) -> None:
     with run.uploads(request.upload_ids) as paths:
         features = read_features(paths, options=request.options)
     features.on_earth()  # only to refuse those that are not
-    arrays = named_zones(features, request.field).to_arrays()
-    key = hashlib.sha256(b"".join(array.tobytes() for array in arrays.values())).hexdigest()[:40]
-    run.files.store().put(key, arrays)
+    key = run.files.store().add(named_zones(features, request.field).to_arrays())
     step = Step(
         id="zones", op="zones", inputs={"shapes": "zone_file"}, params={"field": request.field}
     )
