@@ -79,7 +79,9 @@ export function MapDifferences() {
         data={{ head: ["Pair", "Difference", "95% interval", "p (Holm)", "Differ?"], body: pairs }}
       />
       <Hint>{explanation}</Hint>
-      {found.result.stale && <Note tone="warning">The labels, samples or scene have changed since.</Note>}
+      {found.result.stale && (
+        <Note tone="warning">The labels, samples or scene have changed since.</Note>
+      )}
       <Notes notes={notes} />
     </Section>
   );
