@@ -34,7 +34,8 @@ def operations_of(document: Json) -> Iterator[tuple[str, str, Json]]:
 
 
 def success(operation: Json) -> tuple[str, Json]:
-    return next(pair for pair in operation["responses"].items() if pair[0].startswith("2"))
+    responses: Json = operation["responses"]
+    return next(pair for pair in responses.items() if pair[0].startswith("2"))
 
 
 def json_part(message: Json) -> Json:
