@@ -14,6 +14,7 @@ from tests.support.api import Caller
 from tests.support.archives import Unpacked, new_app
 from vereda.client import JobFailed, ServerError
 from vereda.engine import Samples
+from vereda_server import plans
 from vereda_server.archives import contents
 from vereda_server.archives.renumbering import GONE
 from vereda_server.models import Base, Job, Result, User
@@ -84,6 +85,14 @@ def test_every_id_within_json_is_renumbered():
         assert id_names(contents.row_model(table)) - in_figures <= listed, table.name
 
 
+def test_every_mapping_by_id_within_a_plan_is_renumbered():
+    parts = [one for one in vars(plans).values() if hasattr(one, "model_fields")]
+    fields = (pair for part in parts for pair in part.model_fields.items())
+    by_id = {name for name, field in fields if str(field.annotation).startswith("dict[int,")}
+    paths = [path.split("/") for path in contents.IDS_IN_JSON["result"]]
+    assert by_id == {path[-2] for path in paths if path[-1] == "#"}
+
+
 def test_the_stored_project_has_a_record_of_every_kind(home):
     assert all(Unpacked(home.archive).records(MANIFEST)[0]["rows"].values())
 
@@ -119,6 +128,8 @@ def test_authors_keep_their_names_and_get_no_account(home):
         author = session.scalars(select(User).order_by(User.id.desc())).first()
         snapshot = session.scalars(select(Result.plan).filter_by(project_id=project.id)).all()[-1]
     assert (author.name, author.disabled, author.password_hash) == (home.name, True, None)
+    assert author.id not in [one["id"] for one in admin.items("admin/users")]
+    admin.patch(f"admin/users/{author.id}", {"disabled": False}, 404)
     admin.within(project.id).post("members", {"name": author.name_key, "role": "viewer"}, 404)
     stored = home.site.files(project.id).store().path(snapshot["sources"]["b"]["key"], "samples")
     assert Samples.load(stored).ids.tolist() == [

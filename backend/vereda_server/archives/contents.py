@@ -118,7 +118,7 @@ _BY_TYPE: dict[type, Any] = {
     Integer: Count,
     Double: float,
     Boolean: bool,
-    Text: Prose,
+    Text: Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")],
     Date: date,
     types.Moment: Annotated[
         AwareDatetime, Field(gt=_LONG_AGO, lt=_FAR_OFF), AfterValidator(lambda t: t.astimezone(UTC))
@@ -131,7 +131,6 @@ _BY_COLUMN: dict[str, Any] = {
     "notes": list[str],
     "client_key": Name,
     "scene.digest": Key,
-    "scene.crs": Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")],
     "scene.description": SceneDescription,
     "sample_set.purpose": Literal["training", "test"],
     "sample_set.design": Design,
