@@ -1548,7 +1548,7 @@ class Endpoints:
     def change_scene(self, project_id: int, scene_id: int, body: Mapping[str, Any]) -> types.Scene:
         """PATCH /projects/{project_id}/scenes/{scene_id}
 
-        Correct what the pixels mean. Results made earlier keep the description that they used.
+        Correct what the pixels mean. Earlier results stay as they were made, and turn stale.
         """
         return cast(
             "types.Scene",
