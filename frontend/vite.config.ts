@@ -16,7 +16,7 @@ const plainLeaflet: Plugin = {
 export default defineConfig({
   base: "./",
   plugins: [react(), plainLeaflet],
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
+  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 800 },
   // `npm run dev` expects `vereda serve` on its default port.
   server: { proxy: { "/api": "http://127.0.0.1:8000" } },
 });

@@ -8,6 +8,7 @@ import type { Result } from "../api/types";
 import { setParams } from "../app/address";
 import { withoutChoice } from "../auto/RecipeSection";
 import { SwipePicker } from "../compare/swipe";
+import { canEdit } from "../team/rights";
 import { LineageLink } from "../templates/LineageLink";
 import { confirm } from "../ui/confirm";
 import { Empty } from "../ui/Empty";
@@ -45,12 +46,14 @@ export function MapList() {
                 {each.stale && " · out of date"}
               </Hint>
             </UnstyledButton>
-            <IconButton
-              className="row-action"
-              icon={Pencil}
-              label={`Edit ${each.name}`}
-              onClick={() => setEditing(each)}
-            />
+            {canEdit() && (
+              <IconButton
+                className="row-action"
+                icon={Pencil}
+                label={`Edit ${each.name}`}
+                onClick={() => setEditing(each)}
+              />
+            )}
           </div>
         ))}
       </Stack>

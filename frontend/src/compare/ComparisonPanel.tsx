@@ -5,6 +5,7 @@ import { setParams } from "../app/address";
 import { BASES } from "../assess/accuracy";
 import { ResultDialog } from "../classify/MapList";
 import { downloadAddress } from "../classify/results";
+import { canEdit } from "../team/rights";
 import { LineageLink } from "../templates/LineageLink";
 import { SameRun } from "../templates/SameRun";
 import { Empty } from "../ui/Empty";
@@ -46,7 +47,9 @@ export function ComparisonPanel() {
           value={comparison.id}
           onChange={(id) => setParams({ comparison: id ?? undefined })}
         />
-        <IconButton icon={Pencil} label="Rename or delete" onClick={() => setEditing(true)} />
+        {canEdit() && (
+          <IconButton icon={Pencil} label="Rename or delete" onClick={() => setEditing(true)} />
+        )}
         <Badge variant="light" color={BASES[best.basis].colour} tt="none" fw={600} lts={0}>
           {BASES[best.basis].label}
         </Badge>

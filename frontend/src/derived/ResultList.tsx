@@ -5,6 +5,7 @@ import type { Result } from "../api/types";
 import { ResultDialog } from "../classify/MapList";
 import { downloadAddress } from "../classify/results";
 import { getScene, showScene } from "../imagery/scenes";
+import { canEdit } from "../team/rights";
 import { moment, plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Hint } from "../ui/Section";
@@ -40,12 +41,14 @@ export function ResultList({ results, expanded }: { results: Result[]; expanded:
                   {result.stale && " · out of date"}
                 </Hint>
               </UnstyledButton>
-              <IconButton
-                className="row-action"
-                icon={Pencil}
-                label={`Edit ${result.name}`}
-                onClick={() => setEditing(result)}
-              />
+              {canEdit() && (
+                <IconButton
+                  className="row-action"
+                  icon={Pencil}
+                  label={`Edit ${result.name}`}
+                  onClick={() => setEditing(result)}
+                />
+              )}
             </div>
             {active && <Details result={result} />}
           </Fragment>
@@ -86,7 +89,7 @@ function Details({ result }: { result: Result }) {
         >
           Download
         </Button>
-        {result.kind === "image" && (
+        {result.kind === "image" && canEdit() && (
           <Button
             {...look}
             leftSection={<Sparkles size={14} />}
