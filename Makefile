@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
+MAIN_JOB := tests/browser/test_main_job.py
 FRONTEND_SOURCES := $(shell find frontend -name node_modules -prune -o -name dist -prune -o -type f -print)
 
 .PHONY: run test test-long lint bench generated constraints system-packages
@@ -12,11 +13,11 @@ run: .venv/runtime frontend/dist/index.html
 
 test: lint frontend/dist/index.html system-packages
 	npm --prefix frontend test
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/long
+	$(BIN)/pytest -n 2 --dist loadfile tests/api tests/system $(MAIN_JOB) tests/core
 
-## Faults, installation from a wheel, and memory on a full-size scene.
+## The other browser tests; faults, load, installation, and memory on a full-size scene.
 test-long: .venv/dev frontend/dist/index.html system-packages
-	$(BIN)/pytest tests/long
+	$(BIN)/pytest tests/browser --ignore $(MAIN_JOB) tests/long
 
 lint: .venv/dev frontend/node_modules/.package-lock.json
 	$(BIN)/ruff check .
