@@ -72,7 +72,12 @@ def open_files(kind: "Kind", paths: list[Path], reader: sample_files.SampleReade
 def operations(
     as_json: Annotated[bool, Option("--json", help="Include inputs and parameters.")] = False,
 ) -> None:
-    """List the operations that a recipe can use."""
+    """List the operations that a recipe can use.
+
+    \b
+    Example:
+      vereda operations --json > operations.json
+    """
     from vereda.engine import registry
 
     described = [operation.describe() for operation in registry.operations().values()]

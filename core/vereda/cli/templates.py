@@ -19,7 +19,12 @@ def templates(
     name: Annotated[str | None, Argument(help="Show this one's inputs and parameters.")] = None,
     as_json: Annotated[bool, Option("--json", help="Include inputs and parameters.")] = False,
 ) -> None:
-    """List the published studies that `vereda template` runs."""
+    """List the published studies that `vereda template` runs.
+
+    \b
+    Example:
+      vereda templates urban-rural
+    """
     from vereda.workflows import templates as studies
 
     chosen = [studies.find_template(name)] if name else studies.templates().values()
