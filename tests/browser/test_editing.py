@@ -181,3 +181,23 @@ def test_keys_rest_while_typing_and_markup_stays_text(workspace):
     expect(page.locator("img[src=x]")).to_have_count(0)
     workspace.press("?")
     expect(page.get_by_role("dialog", name="Keys")).to_contain_text("Undo")
+
+
+def test_a_polygon_is_drawn_with_the_keys_alone(workspace, saved):
+    workspace.press("p", "c", "c")
+    for arrow in ("ArrowRight", "ArrowDown"):
+        url = workspace.page.url
+        workspace.press(arrow)
+        expect(workspace.page).not_to_have_url(url)
+        workspace.press("c")
+    workspace.press("Enter")
+    ((name, triangle),) = saved()
+    assert (name, len(triangle.exterior.coords)) == ("Forest", 4)
+    assert triangle.bounds[::3] == pytest.approx((-52, -3), abs=2e-4)
+
+
+def test_a_dialog_gives_the_focus_back(workspace):
+    workspace.button("Edit Forest").press("Enter")
+    expect(workspace.page.get_by_role("dialog").get_by_label("Name")).to_be_focused()
+    workspace.press("Escape")
+    expect(workspace.button("Edit Forest")).to_be_focused()

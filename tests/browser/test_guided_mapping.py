@@ -17,6 +17,7 @@ def test_a_map_is_made_without_samples(project, open_workspace, landscape_files)
     page, button = workspace.page, workspace.button
     unassigned = page.get_by_role("status", name="Still unassigned")
     clusters = page.get_by_role("group", name="Clusters").get_by_role("button")
+    button("Without training samples").click()
     button("Start guided mapping").click()
     expect(unassigned).to_contain_text("100.0%", timeout=JOB_TIMEOUT_MS)
 

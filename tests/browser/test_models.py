@@ -25,6 +25,7 @@ def test_a_tree_is_read_cleaned_up_saved_and_applied(project, open_workspace, la
     workspace.button("Legend and areas").click()
     expect(page.get_by_role("table", name="Class areas")).to_contain_text("Merged")
 
+    workspace.button("Models").click()
     workspace.button("Add a model").click()
     page.get_by_role("menuitem", name="Save the shown map's model").click()
     page.get_by_role("dialog").get_by_role("textbox", name="Name").fill("Dry season")

@@ -14,6 +14,7 @@ def test_segments_are_tried_picked_classified_and_exported(
     page, objects = workspace.page, workspace.region("Objects")
     outlines = page.locator(".leaflet-segments-pane img").last
 
+    workspace.button("Objects").click()
     workspace.button("Segment the image").click()
     expect(objects).to_contain_text("Default", timeout=JOB_TIMEOUT_MS)
     first = outlines.get_attribute("src", timeout=JOB_TIMEOUT_MS).split("/tiles/")[0]

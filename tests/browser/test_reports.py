@@ -21,6 +21,8 @@ def test_errors_change_and_zones_are_reported_and_published(
     workspace = open_workspace("assess")
     page = workspace.page
 
+    for section in ("Errors", "Change", "Areas by zone"):
+        workspace.button(section).click()
     workspace.button("Find the errors").click()
     expect(workspace.region("By confidence")).to_be_visible(timeout=JOB_TIMEOUT_MS)
     expect(page.locator(".leaflet-local-accuracy-pane img").first).to_be_attached()

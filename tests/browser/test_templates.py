@@ -16,6 +16,7 @@ def test_a_study_ends_in_its_table_and_one_of_its_maps_becomes_a_template(
     workspace = open_workspace("classify")
     page, workflows = workspace.page, workspace.region("Workflows")
 
+    workspace.button("Workflows").click()
     workflows.get_by_role("button", name="Urban-rural frontier").click()
     page.get_by_label("Texture window").fill("5")
     workspace.button("Run").click()

@@ -1,13 +1,4 @@
-import {
-  Button,
-  Checkbox,
-  Menu,
-  Modal,
-  PasswordInput,
-  Stack,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Button, Checkbox, Menu, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
 import { useDisclosure, useInputState } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
@@ -17,6 +8,7 @@ import type { Schemas } from "../api/types";
 import { Invitations } from "../team/Invitations";
 import { Copyable } from "../ui/Copyable";
 import { confirm } from "../ui/confirm";
+import { Dialog } from "../ui/Dialog";
 import { FormDialog } from "../ui/FormDialog";
 import { day, moment } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -99,7 +91,7 @@ function UserMenu({ user }: { user: Schemas["Account"] }) {
         </Menu.Dropdown>
       </Menu>
       {reset.data && (
-        <Modal opened onClose={reset.reset} title={`Reset link for ${user.name}`}>
+        <Dialog onClose={reset.reset} title={`Reset link for ${user.name}`}>
           <Stack gap="sm">
             <Text size="sm">
               Whoever opens it chooses the account’s password, so give it only to {user.name}. It
@@ -107,7 +99,7 @@ function UserMenu({ user }: { user: Schemas["Account"] }) {
             </Text>
             <Copyable label="reset link" text={reset.data.link} />
           </Stack>
-        </Modal>
+        </Dialog>
       )}
     </>
   );

@@ -2,11 +2,15 @@ import { Invited } from "../account/Invited";
 import { ResetPassword, SetUp, SignIn } from "../account/SignIn";
 import { useSession } from "../account/session";
 import { Tokens } from "../account/Tokens";
-import { Administration } from "../administration/Administration";
 import { ProjectList } from "../projects/ProjectList";
+import { lazily } from "../ui/lazily";
 import { Pending } from "../ui/Pending";
-import { Workspace } from "../workspace/Workspace";
 import { useAddress } from "./address";
+
+const Administration = lazily(
+  async () => (await import("../administration/Administration")).Administration,
+);
+const Workspace = lazily(async () => (await import("../workspace/Workspace")).Workspace);
 
 export function App() {
   const [, screen, argument = ""] = useAddress((address) => address.path).split("/");

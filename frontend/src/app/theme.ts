@@ -24,6 +24,8 @@ export const theme = createTheme({
     InputWrapper: { styles: { label: { fontWeight: 500, marginBottom: 3 } } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
     Modal: { defaultProps: { centered: true, closeButtonProps: { "aria-label": "Close" } } },
+    // As a `header`, it would be the page's second banner to a screen reader.
+    ModalHeader: { defaultProps: { component: "div" } },
     Menu: { defaultProps: { shadow: "md", position: "bottom-end" } },
     Popover: { defaultProps: { shadow: "md" } },
   },
@@ -32,6 +34,7 @@ export const theme = createTheme({
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
+    "--mantine-color-placeholder": colors.gray[6],
     "--line": colors.gray[2],
     "--sunken": colors.gray[0],
     "--hover": colors.gray[1],
@@ -40,6 +43,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--accent-wash": colors.forest[0],
   },
   dark: {
+    "--mantine-color-placeholder": colors.dark[2],
     "--line": colors.dark[5],
     "--sunken": colors.dark[8],
     "--hover": colors.dark[6],

@@ -6,6 +6,7 @@ import { MapPicker, NeedsMap } from "../classify/MapList";
 import { useClassMap } from "../classify/results";
 import { ReferenceSection } from "../reference/ReferenceSection";
 import { setOptions, useSets } from "../samples/sets";
+import { canEdit } from "../team/rights";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { assess, BASES, useAccuracy, useAttempts, useRatings } from "./accuracy";
@@ -34,6 +35,11 @@ export function AssessStep() {
         />
       )}
       {accuracy && <Headline table={accuracy.table} />}
+      {designed && !accuracy.table.overall_interval && (
+        <Note tone="warning">
+          There are no intervals. “What the figures rest on”, below, says why.
+        </Note>
+      )}
       {accuracy?.result.stale && !classMap.stale && (
         <Note tone="warning">
           The {designed ? "labels" : "samples"} have changed since these figures were worked out.{" "}
@@ -48,10 +54,12 @@ export function AssessStep() {
           <Notes notes={accuracy.table.notes} />
         </Section>
       )}
-      <OnTestSamples
-        mapId={classMap.id}
-        again={ratings.some(({ table }) => table.type === "accuracy")}
-      />
+      {canEdit() && (
+        <OnTestSamples
+          mapId={classMap.id}
+          again={ratings.some(({ table }) => table.type === "accuracy")}
+        />
+      )}
       <ChangeSection />
     </>
   );

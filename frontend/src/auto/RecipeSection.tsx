@@ -3,6 +3,7 @@ import { SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { useClassMap, useMapTable } from "../classify/results";
 import { selectResult } from "../derived/results";
+import { canEdit } from "../team/rights";
 import { percent, plural } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import { RecipeDialog } from "./RecipeDialog";
@@ -17,8 +18,8 @@ export function RecipeSection() {
   const classMap = useClassMap();
   const choice = useMapTable("auto");
   const [editing, setEditing] = useState(false);
-  if (!classMap) return null;
   const chosen = choice?.table.candidates[choice.table.chosen];
+  if (!classMap || !(chosen || canEdit())) return null;
   const accuracy = choice?.table.accuracy;
   return (
     <Section title={chosen ? "What Auto chose" : "Recipe"}>
@@ -46,15 +47,17 @@ export function RecipeSection() {
           . The accuracy is cross-validated on ground that had no say in the choice.
         </Hint>
       )}
-      <Button
-        size="xs"
-        variant="default"
-        fw={500}
-        leftSection={<SlidersHorizontal size={14} />}
-        onClick={() => setEditing(true)}
-      >
-        Edit the recipe
-      </Button>
+      {canEdit() && (
+        <Button
+          size="xs"
+          variant="default"
+          fw={500}
+          leftSection={<SlidersHorizontal size={14} />}
+          onClick={() => setEditing(true)}
+        >
+          Edit the recipe
+        </Button>
+      )}
       {editing && <RecipeDialog result={classMap} onClose={() => setEditing(false)} />}
     </Section>
   );

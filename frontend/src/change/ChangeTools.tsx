@@ -7,8 +7,9 @@ import { useClassMaps } from "../classify/results";
 import { lastStep } from "../derived/lineage";
 import { followJob } from "../jobs/jobs";
 import { setLook } from "../map/Layers";
+import { FoldedSection } from "../ui/FoldedSection";
 import { FormDialog } from "../ui/FormDialog";
-import { Hint, Section } from "../ui/Section";
+import { Hint } from "../ui/Section";
 import { showPanel } from "../workspace/frame";
 import { inProject } from "../workspace/project";
 
@@ -18,7 +19,7 @@ export function ChangeTools({ classMap }: { classMap: Result }) {
   const maps = useClassMaps().filter((each) => !isChange(each));
   const [open, setOpen] = useState(false);
   return (
-    <Section title="Change">
+    <FoldedSection title="Change" inUse={isChange(classMap)}>
       <Button variant="default" disabled={maps.length < 2} onClick={() => setOpen(true)}>
         Compare two dates
       </Button>
@@ -29,7 +30,7 @@ export function ChangeTools({ classMap }: { classMap: Result }) {
         </Hint>
       )}
       {open && <ChangeDialog maps={maps} onClose={() => setOpen(false)} />}
-    </Section>
+    </FoldedSection>
   );
 }
 

@@ -9,8 +9,9 @@ import { lastStep } from "../derived/lineage";
 import { followJob } from "../jobs/jobs";
 import { setLook } from "../map/Layers";
 import { Disclosure } from "../ui/Disclosure";
+import { FoldedSection } from "../ui/FoldedSection";
 import { ErrorNote } from "../ui/Notes";
-import { Hint, Section } from "../ui/Section";
+import { Hint } from "../ui/Section";
 import { showPanel } from "../workspace/frame";
 import { inProject } from "../workspace/project";
 import { useZoneOptions } from "./zones";
@@ -38,7 +39,7 @@ export function ErrorTools({ classMap }: { classMap: Result }) {
     meta: inlineError,
   });
   return (
-    <Section title="Errors">
+    <FoldedSection title="Errors" inUse={!!found}>
       <Button
         variant="default"
         disabled={!assessed}
@@ -69,6 +70,6 @@ export function ErrorTools({ classMap }: { classMap: Result }) {
       ) : (
         <Hint>Assess the map on test samples or a reference sample first.</Hint>
       )}
-    </Section>
+    </FoldedSection>
   );
 }

@@ -6,9 +6,10 @@ import type { Result } from "../api/types";
 import { followJob } from "../jobs/jobs";
 import { type FilePreview, fetchPreview, type ReadOptions } from "../sample-files/preview";
 import { ReadControls } from "../sample-files/ReadControls";
+import { FoldedSection } from "../ui/FoldedSection";
 import { FormDialog } from "../ui/FormDialog";
 import { Note, Notes } from "../ui/Notes";
-import { Hint, Section } from "../ui/Section";
+import { Hint } from "../ui/Section";
 import { DropZone } from "../uploads/DropZone";
 import { uploadFiles } from "../uploads/upload";
 import { inProject, useProjectQuery } from "../workspace/project";
@@ -26,7 +27,7 @@ export function ZoneTools({ classMap }: { classMap: Result }) {
     },
   });
   return (
-    <Section title="Areas by zone">
+    <FoldedSection title="Areas by zone" inUse={options.length > 0}>
       {zonesId && (
         <Group gap="xs" wrap="nowrap">
           <Select aria-label="Zones" flex={1} data={options} value={zonesId} onChange={setPicked} />
@@ -51,7 +52,7 @@ export function ZoneTools({ classMap }: { classMap: Result }) {
           }}
         />
       )}
-    </Section>
+    </FoldedSection>
   );
 }
 

@@ -1,5 +1,5 @@
 import { ArrowRightLeft, ScanSearch } from "lucide-react";
-import type { Command, MapLayer, Panel, Tool } from "../workspace/frame";
+import type { MapLayer, Panel } from "../workspace/frame";
 import { ChangePanel } from "./ChangePanel";
 import { ErrorPanel } from "./ErrorPanel";
 import { LocalAccuracyKey, LocalAccuracyLayer, useLocalAccuracy } from "./LocalAccuracy";
@@ -19,5 +19,3 @@ export const changePanels: Panel[] = [
   { id: "errors", title: "Where the errors are", icon: ScanSearch, Body: ErrorPanel },
   { id: "change", title: "Change and zones", icon: ArrowRightLeft, Body: ChangePanel, wide: true },
 ];
-export const changeTools: Tool[] = [];
-export const changeCommands: Command[] = [];

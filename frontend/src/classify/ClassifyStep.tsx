@@ -29,8 +29,8 @@ export function ClassifyStep() {
   if (!canEdit())
     return (
       <>
-        <RecipeSection />
         <MapList />
+        <RecipeSection />
         <ModelLibrary />
       </>
     );
@@ -62,8 +62,8 @@ export function ClassifyStep() {
           </Button>
         </Group>
       </Section>
-      <RecipeSection />
       <MapList />
+      <RecipeSection />
       <CleanUp />
       <ObjectsSection />
       <GuidedSection />

@@ -5,6 +5,7 @@ import { useMaker, useOperations } from "../api/operations";
 import type { Operation } from "../api/types";
 import { useResults } from "../classify/results";
 import { setLook } from "../map/Layers";
+import { canEdit } from "../team/rights";
 import { sentence } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import { useDraft } from "./draft";
@@ -70,37 +71,40 @@ export function OperationPanel({ title, groups, hint, elsewhere, about, children
     offered
       .filter((operation) => operation.group === group && !elsewhere?.(operation))
       .map(({ name, title }) => ({ value: name, label: title }));
+  if (!canEdit() && !results.length) return null;
   return (
     <Section title={title}>
       <ResultList results={results} expanded={!editing} />
       {editing ? (
         <OperationEditor key={editing.name} operation={editing} about={about} />
       ) : (
-        <>
-          <Select
-            aria-label={about?.prompt ?? "Add a layer"}
-            placeholder={about?.prompt ?? "Add a layer"}
-            leftSection={<Plus size={15} />}
-            searchable
-            nothingFoundMessage="No operation has that name."
-            maxDropdownHeight={380}
-            data={
-              groups.length > 1
-                ? groups.map((group) => ({ group: sentence(group), items: options(group) }))
-                : groups.flatMap(options)
-            }
-            renderOption={({ option }) => (
-              <Stack gap={0}>
-                <Text size="sm">{option.label}</Text>
-                <Hint>{offered.find(({ name }) => name === option.value)?.summary}</Hint>
-              </Stack>
-            )}
-            value={null}
-            onChange={begin}
-          />
-          {children}
-          {results.length === 0 && <Hint>{hint}</Hint>}
-        </>
+        canEdit() && (
+          <>
+            <Select
+              aria-label={about?.prompt ?? "Add a layer"}
+              placeholder={about?.prompt ?? "Add a layer"}
+              leftSection={<Plus size={15} />}
+              searchable
+              nothingFoundMessage="No operation has that name."
+              maxDropdownHeight={380}
+              data={
+                groups.length > 1
+                  ? groups.map((group) => ({ group: sentence(group), items: options(group) }))
+                  : groups.flatMap(options)
+              }
+              renderOption={({ option }) => (
+                <Stack gap={0}>
+                  <Text size="sm">{option.label}</Text>
+                  <Hint>{offered.find(({ name }) => name === option.value)?.summary}</Hint>
+                </Stack>
+              )}
+              value={null}
+              onChange={begin}
+            />
+            {children}
+            {results.length === 0 && <Hint>{hint}</Hint>}
+          </>
+        )
       )}
     </Section>
   );

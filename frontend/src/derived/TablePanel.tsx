@@ -1,7 +1,8 @@
-import { Table, Text } from "@mantine/core";
+import { Select, Table, Text } from "@mantine/core";
 import { Table2 } from "lucide-react";
 import { api, call } from "../api/client";
 import type { Result } from "../api/types";
+import { useResults } from "../classify/results";
 import { SceneCurve } from "../ensemble/SceneCurve";
 import { QualityTable, ShownFusionQuality } from "../fusion/QualityTable";
 import { TimeSignatures } from "../series/TimeSignatures";
@@ -12,17 +13,36 @@ import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { inProject, useProjectQuery } from "../workspace/project";
 import { lastStep } from "./lineage";
-import { useShownResult } from "./results";
+import { selectResult, useShownResult } from "./results";
 
 const MOST_ROWS = 500;
+const SHOWN_ELSEWHERE: unknown[] = ["areas", "accuracy", "estimate", "comparison"];
 
 export function TablePanel() {
   const result = useShownResult();
   return (
     <>
+      <TablePicker shown={result} />
       <Shown result={result} />
       {result?.table && <TableFooter result={result} />}
     </>
+  );
+}
+
+function TablePicker({ shown }: { shown: Result | undefined }) {
+  const tables = useResults({ kind: "table" }).filter(
+    ({ table }) => !SHOWN_ELSEWHERE.includes(table?.type),
+  );
+  if (!tables.length || shown?.live) return null;
+  return (
+    <Select
+      size="xs"
+      aria-label="Shown table"
+      placeholder="Choose a table"
+      data={tables.map(({ id, name }) => ({ value: id, label: name }))}
+      value={tables.find(({ id }) => id === shown?.id)?.id ?? null}
+      onChange={(id) => selectResult(tables.find((table) => table.id === id))}
+    />
   );
 }
 

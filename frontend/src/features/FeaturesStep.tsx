@@ -8,8 +8,10 @@ import { FuseButton } from "../fusion/FuseButton";
 import { bandOptions } from "../imagery/bands";
 import { NeedsScene } from "../imagery/NeedsScene";
 import { SeriesButtons } from "../series/SeriesButtons";
+import { canEdit } from "../team/rights";
 import { plural } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
+import { showStep } from "../workspace/frame";
 import { choose, chooseBands, useChosen, useChosenBands, useStackable } from "./chosen";
 import { FeatureList, isFeature } from "./FeatureList";
 import { RankButtons } from "./RankButtons";
@@ -20,11 +22,15 @@ export function FeaturesStep() {
   if (!image) return <NeedsScene />;
   return (
     <>
-      <ImagePicker />
-      <Bands image={image} />
-      <FeatureList key={image.id} image={image} />
-      <RankButtons />
-      <OtherLayers image={image} />
+      {canEdit() && (
+        <>
+          <ImagePicker />
+          <Bands image={image} />
+          <FeatureList key={image.id} image={image} />
+          <RankButtons />
+          <OtherLayers image={image} />
+        </>
+      )}
       <OperationPanel
         title="Derived layers"
         groups={["features", "fusion"]}
@@ -63,6 +69,15 @@ function Bands({ image }: { image: Source }) {
           ))}
         </Stack>
       </Checkbox.Group>
+      {image.binding.scene_id && !image.bands.some(({ role }) => role) && (
+        <Hint>
+          Indices need to know which band is which.{" "}
+          <Anchor component="button" inherit onClick={() => showStep("imagery")}>
+            Give the bands roles
+          </Anchor>{" "}
+          under Bands in the Imagery step.
+        </Hint>
+      )}
     </Section>
   );
 }

@@ -1,11 +1,13 @@
 import { Button, type ButtonProps, Group } from "@mantine/core";
 import { WandSparkles } from "lucide-react";
+import { canEdit } from "../team/rights";
 import { Hint, Section } from "../ui/Section";
 import type { RankingOp } from "./chosen";
 import { RANKINGS, useRanking } from "./rankings";
 
 export function RankButton({ op, children, ...look }: { op: RankingOp } & ButtonProps) {
   const { obstacle, running, run } = useRanking(op);
+  if (!canEdit()) return null;
   return (
     <Button variant="light" disabled={!!obstacle} loading={running} onClick={run} {...look}>
       {children ?? RANKINGS[op].action}

@@ -6,8 +6,9 @@ import { api, call } from "../api/client";
 import { useClassMaps } from "../classify/results";
 import type { Source } from "../derived/recipe";
 import { useClassifiedImage } from "../derived/sources";
+import { FoldedSection } from "../ui/FoldedSection";
 import { plural } from "../ui/format";
-import { Hint, Section } from "../ui/Section";
+import { Hint } from "../ui/Section";
 import { inProject, refresh } from "../workspace/project";
 import { PlainClusterDialog } from "./PlainClusterDialog";
 import { useProcedures } from "./procedures";
@@ -19,11 +20,12 @@ const minor = { size: "xs", variant: "default", fw: 500, px: 4 } as const;
 export function GuidedSection() {
   const image = useClassifiedImage();
   const maps = useClassMaps();
+  const procedures = useProcedures();
   const [dialog, setDialog] = useState<"cluster" | "transitions">();
   const close = () => setDialog(undefined);
   if (!image) return null;
   return (
-    <Section title="Without training samples">
+    <FoldedSection title="Without training samples" inUse={procedures.length > 0}>
       <Hint>Build a map from thresholds, rule trees and clusters that you label.</Hint>
       <ProcedureList />
       <StartButton />
@@ -39,7 +41,7 @@ export function GuidedSection() {
       </Group>
       {dialog === "cluster" && <PlainClusterDialog image={image} onClose={close} />}
       {dialog === "transitions" && <TransitionDialog onClose={close} />}
-    </Section>
+    </FoldedSection>
   );
 }
 

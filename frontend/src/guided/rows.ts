@@ -1,13 +1,14 @@
 import { Pentagon, Route } from "lucide-react";
 import { undoCorner } from "../map/draw";
 import { currentMap } from "../map/view";
+import { lazily } from "../ui/lazily";
 import type { Command, MapLayer, Panel, Tool } from "../workspace/frame";
-import { GuidedPanel } from "./GuidedPanel";
 import { PAINT, paintPolygons } from "./HandEditor";
 import { SoFarLayer, StepLayer } from "./layers";
 import { travel } from "./procedures";
 import { classKeys, isGuiding, PANEL, useIsGuiding } from "./screen";
 
+const GuidedPanel = lazily(async () => (await import("./GuidedPanel")).GuidedPanel);
 const shown = { usePresent: useIsGuiding, overlay: true };
 const keys = { group: "Guided mapping", when: isGuiding };
 
@@ -17,7 +18,14 @@ export const guidedLayers: MapLayer[] = [
 ];
 
 export const guidedPanels: Panel[] = [
-  { id: PANEL, title: "Guided mapping", icon: Route, Body: GuidedPanel, wide: true },
+  {
+    id: PANEL,
+    title: "Guided mapping",
+    icon: Route,
+    Body: GuidedPanel,
+    wide: true,
+    needsEditor: true,
+  },
 ];
 
 export const guidedTools: Tool[] = [

@@ -1,8 +1,9 @@
 import { Group, Select, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { Band, Scene } from "../api/types";
+import { canEdit } from "../team/rights";
 import { Hint, Section } from "../ui/Section";
-import { ROLES } from "./bands";
+import { ROLES, spansDates } from "./bands";
 import { useSceneSources } from "./importing";
 import { changeScene } from "./scenes";
 
@@ -18,12 +19,15 @@ export function BandList({ scene }: { scene: Scene }) {
     mutationFn: (sensor: string | null) => changeScene(scene.id, { sensor }),
   });
   const options = Object.entries(ROLES).map(([value, label]) => ({ value, label }));
+  const dated = spansDates(scene.bands);
   return (
     <Section title="Bands">
-      {scene.bands.every((band) => !band.role) && (
-        <Hint>Say which band is which to get colour presets. Classifying works without.</Hint>
+      {canEdit() && scene.bands.every((band) => !band.role) && (
+        <Hint>
+          Say which band is which to get colour presets and indices. Classifying works without.
+        </Hint>
       )}
-      {sensors && (
+      {sensors && canEdit() && (
         <Select
           size="xs"
           aria-label="Sensor preset"
@@ -46,7 +50,7 @@ export function BandList({ scene }: { scene: Scene }) {
               truncate
               title={[band.name, band.units, band.date].filter(Boolean).join(" · ")}
             >
-              {band.name}
+              {(dated && band.role && band.date) || band.name}
             </Text>
             <Select
               size="xs"
@@ -54,6 +58,7 @@ export function BandList({ scene }: { scene: Scene }) {
               aria-label={`Role of band ${index + 1}`}
               placeholder="No role"
               allowDeselect
+              disabled={!canEdit()}
               data={options}
               value={band.role ?? null}
               onChange={(role) => assign.mutate({ index, role })}

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, NumberInput, Select, Stack, Table, TextInput } from "@mantine/core";
+import { Button, Group, NumberInput, Select, Stack, Table, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -6,6 +6,7 @@ import { inlineError } from "../api/cache";
 import { api, call } from "../api/client";
 import type { components } from "../api/schema.gen";
 import { currentMap } from "../map/view";
+import { Dialog } from "../ui/Dialog";
 import { ErrorNote } from "../ui/Notes";
 import { showError } from "../ui/notify";
 import { Hint } from "../ui/Section";
@@ -69,7 +70,7 @@ export function CatalogueDialog({
 
   const items = search.data?.items;
   return (
-    <Modal opened title="Search a catalogue" size="lg" onClose={onClose}>
+    <Dialog title="Search a catalogue" size="lg" onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -172,6 +173,6 @@ export function CatalogueDialog({
           )}
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

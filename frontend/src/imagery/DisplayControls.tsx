@@ -65,15 +65,17 @@ export function DisplayControls({ scene }: { scene: Scene }) {
             size="xs"
             aria-label={`Band shown as ${channel.toLowerCase()}`}
             leftSection={
-              <span
-                style={{
-                  fontSize: 11,
-                  fontWeight: 700,
-                  color: `var(--mantine-color-${grey ? "gray" : channel.toLowerCase()}-text)`,
-                }}
-              >
-                {channel[0]}
-              </span>
+              !grey && (
+                <span
+                  style={{
+                    fontSize: 11,
+                    fontWeight: 700,
+                    color: `var(--mantine-color-${channel.toLowerCase()}-text)`,
+                  }}
+                >
+                  {channel[0]}
+                </span>
+              )
             }
             comboboxProps={{ width: 190, position: "bottom-start" }}
             data={grey ? options : options.map(({ value }) => ({ value, label: `${value}` }))}

@@ -5,7 +5,7 @@ import type { Scene } from "../api/types";
 import { OperationPanel } from "../derived/OperationPanel";
 import { selectResult } from "../derived/results";
 import { currentMap, toLatLngBounds, zoomTo } from "../map/view";
-import { RegisterButton } from "../registration/RegistrationScreen";
+import { RegisterButton } from "../registration/RegisterButton";
 import { canEdit } from "../team/rights";
 import { plural, quantity } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -39,6 +39,7 @@ export function ImageryStep() {
         <Notes notes={scene?.notes} />
         {canEdit() && <AddScene />}
       </Section>
+      {scene && <DisplayControls scene={scene} />}
       {scene && (
         <OperationPanel
           title="Prepare"
@@ -48,7 +49,6 @@ export function ImageryStep() {
           <RegisterButton />
         </OperationPanel>
       )}
-      {scene && <DisplayControls scene={scene} />}
       {scene && <BandList scene={scene} />}
       {editing && <SceneDialog scene={editing} onClose={() => setEditing(undefined)} />}
     </>

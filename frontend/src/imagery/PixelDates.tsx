@@ -7,9 +7,12 @@ import { Disclosure } from "../ui/Disclosure";
 import { quantity } from "../ui/format";
 import { LineChart } from "../ui/LineChart";
 import { Section } from "../ui/Section";
-import { bandLabel } from "./bands";
+import { bandLabel, ROLES } from "./bands";
 import { pixelQuery } from "./pixels";
 import { useScenes } from "./scenes";
+
+/** The bands in which the seasons show best. */
+const TELLING = [ROLES.ndvi, ROLES.evi, ROLES.nir];
 
 interface Reading {
   band: string;
@@ -35,7 +38,7 @@ export function PixelDates({ place }: { place: L.LatLng }) {
   const bands = [...new Set(readings.map(({ band }) => band))].filter(
     (band) => new Set(of(band).map(({ date }) => date)).size > 1,
   );
-  const band = bands.find((each) => each === chosen) ?? bands[0];
+  const band = [chosen, ...TELLING].find((each) => each && bands.includes(each)) ?? bands[0];
   if (!band) return null;
 
   const series = of(band).sort((a, b) => a.date.localeCompare(b.date));

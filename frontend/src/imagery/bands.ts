@@ -42,7 +42,7 @@ const PRESETS = {
   "Radar VV, VH": ["vv", "vh", "vv"],
 };
 
-type Named = Pick<Band, "name" | "role">;
+type Named = Pick<Band, "name" | "role" | "date">;
 
 /** The band combinations that these roles allow, each as band numbers from 1 with commas. */
 export function presetsFor(bands: Named[]): { label: string; value: string }[] {
@@ -56,9 +56,17 @@ export function bandLabel({ name, role }: Named): string {
   return role ? ROLES[role] : name;
 }
 
+/** Whether the bands are of several dates, which then are what tells them apart. */
+export function spansDates(bands: Named[]): boolean {
+  return new Set(bands.flatMap(({ date }) => date ?? [])).size > 1;
+}
+
 export function bandOptions(bands: Named[]): { label: string; value: number }[] {
+  const dated = spansDates(bands);
   return bands.map((band, index) => ({
     value: index + 1,
-    label: `${index + 1} · ${bandLabel(band)}`,
+    label: [index + 1, bandLabel(band), dated && band.role && band.date]
+      .filter(Boolean)
+      .join(" · "),
   }));
 }

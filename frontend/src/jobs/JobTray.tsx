@@ -8,6 +8,8 @@ import { Hint } from "../ui/Section";
 import { useUploads } from "../uploads/upload";
 import { cancelJob, useJobs, useOtherJobs } from "./jobs";
 
+/** Steps are weighted roughly, so near the end a slow one would read “6 s left” for minutes. */
+const ESTIMATED_UP_TO = 0.9;
 const MAX_OTHERS = 3;
 
 export function JobTray() {
@@ -86,7 +88,8 @@ function Task({ name, progress, message, cancel }: TaskProps) {
           {message || "Working"}
         </Text>
         <Text size="xs" className="numeric" flex="none">
-          {Math.floor(progress * 100)}%{left ? ` · ${duration(left)} left` : ""}
+          {Math.floor(progress * 100)}%
+          {left && progress < ESTIMATED_UP_TO ? ` · ${duration(left)} left` : ""}
         </Text>
       </Group>
     </Stack>

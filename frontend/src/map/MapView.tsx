@@ -4,6 +4,7 @@ import "./map.css";
 import L from "leaflet";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { getParam, setParams } from "../app/address";
+import { showCrosshairOnArrows } from "./crosshair";
 import { formatLatLng, MAX_ZOOM, MapContext, useMap, useMapState } from "./view";
 
 // Geoman touches only the layers that ask for it with `pmIgnore: false`.
@@ -18,6 +19,9 @@ function showView(map: L.Map, view: string | undefined): void {
   const [lat = NaN, lng = NaN, zoom = NaN] = view?.split(",").map(Number) ?? [];
   if (Number.isFinite(lat + lng + zoom)) map.setView([lat, lng], zoom, { animate: false });
 }
+
+// Markers are handles for the pointer, so as Tab stops they would do nothing.
+L.Marker.mergeOptions({ keyboard: false });
 
 export function MapView({ children }: { children: ReactNode }) {
   const element = useRef<HTMLDivElement>(null);
@@ -39,6 +43,7 @@ export function MapView({ children }: { children: ReactNode }) {
     });
     created.attributionControl.setPrefix(false);
     L.control.scale({ imperial: false }).addTo(created);
+    showCrosshairOnArrows(created);
     showView(created, getParam("view"));
     created.on("moveend", () => setParams({ view: describeView(created) }));
     const resizing = new ResizeObserver(() => created.invalidateSize({ animate: false }));

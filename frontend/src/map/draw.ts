@@ -28,11 +28,11 @@ export function drawShapes(
   };
   map.on("pm:create", create);
   map.doubleClickZoom.disable();
+  map.pm.setGlobalOptions({ finishOnEnter: true });
   map.pm.enableDraw(shape, {
     continueDrawing: true,
     tooltips: false,
     snappable: false,
-    finishOnEnter: true,
     templineStyle: line,
     hintlineStyle: { ...line, dashArray: [4, 5] },
     pathOptions: { ...line, fillOpacity: 0.15, radius: 5 } as L.PathOptions,

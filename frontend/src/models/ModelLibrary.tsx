@@ -10,11 +10,13 @@ import { downloadAddress, useClassMap } from "../classify/results";
 import { useClassifySettings } from "../classify/settings";
 import { useClassifiedImage } from "../derived/sources";
 import { useFeatureChoice } from "../features/chosen";
+import { canEdit } from "../team/rights";
+import { FoldedSection } from "../ui/FoldedSection";
 import { moment, plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNote } from "../ui/Notes";
 import { showError } from "../ui/notify";
-import { Hint, Section } from "../ui/Section";
+import { Hint } from "../ui/Section";
 import {
   applyModel,
   hasModel,
@@ -32,7 +34,7 @@ export function ModelLibrary() {
   const picked = usePickedModel();
   const [editing, setEditing] = useState<Result>();
   return (
-    <Section title="Models" action={<AddModel />}>
+    <FoldedSection title="Models" inUse={models.length > 0} action={canEdit() && <AddModel />}>
       {models.length === 0 && (
         <Hint>Keep a model to map other scenes with it, or to share it.</Hint>
       )}
@@ -56,19 +58,21 @@ export function ModelLibrary() {
                   {plural(model.bands?.length ?? 0, "band")} · {moment(model.created_at)}
                 </Hint>
               </UnstyledButton>
-              <IconButton
-                className="row-action"
-                icon={Pencil}
-                label={`Edit ${model.name}`}
-                onClick={() => setEditing(model)}
-              />
+              {canEdit() && (
+                <IconButton
+                  className="row-action"
+                  icon={Pencil}
+                  label={`Edit ${model.name}`}
+                  onClick={() => setEditing(model)}
+                />
+              )}
             </div>
             {model === picked && <Actions model={model} />}
           </Fragment>
         ))}
       </Stack>
       {editing && <ResultDialog result={editing} onClose={() => setEditing(undefined)} />}
-    </Section>
+    </FoldedSection>
   );
 }
 
@@ -124,15 +128,17 @@ function Actions({ model }: { model: Result }) {
   return (
     <Stack gap={8} p={8}>
       <Group gap={6} grow>
-        <Button
-          {...LOOK}
-          leftSection={<Sparkles size={14} />}
-          disabled={!choice}
-          loading={apply.isPending}
-          onClick={() => apply.mutate()}
-        >
-          Apply
-        </Button>
+        {canEdit() && (
+          <Button
+            {...LOOK}
+            leftSection={<Sparkles size={14} />}
+            disabled={!choice}
+            loading={apply.isPending}
+            onClick={() => apply.mutate()}
+          >
+            Apply
+          </Button>
+        )}
         <Button
           {...LOOK}
           component="a"
@@ -143,7 +149,9 @@ function Actions({ model }: { model: Result }) {
           Export
         </Button>
       </Group>
-      <Hint>{obstacle ?? `Apply maps ${image?.name}, with the features chosen for it.`}</Hint>
+      {canEdit() && (
+        <Hint>{obstacle ?? `Apply maps ${image?.name}, with the features chosen for it.`}</Hint>
+      )}
       <ErrorNote error={apply.error} />
     </Stack>
   );

@@ -6,9 +6,10 @@ import { ResultDialog } from "../classify/MapList";
 import { useClassifiedImage } from "../derived/sources";
 import { useActiveClass, useClasses } from "../samples/classes";
 import { usePicked } from "../samples/store";
+import { FoldedSection } from "../ui/FoldedSection";
 import { IconButton } from "../ui/IconButton";
 import { Note } from "../ui/Notes";
-import { Hint, Section } from "../ui/Section";
+import { Hint } from "../ui/Section";
 import { pickTool, useFrame } from "../workspace/frame";
 import { ExportButton } from "./ExportButton";
 import { ObjectClassifier } from "./ObjectClassifier";
@@ -38,7 +39,7 @@ export function ObjectsSection() {
     </Anchor>
   );
   return (
-    <Section title="Objects" action={segments && !trying && again}>
+    <FoldedSection title="Objects" inUse={!!segments} action={segments && !trying && again}>
       {trying ? (
         <SegmentForm image={image} operation={operation} />
       ) : segments ? (
@@ -56,7 +57,7 @@ export function ObjectsSection() {
           </Button>
         </>
       )}
-    </Section>
+    </FoldedSection>
   );
 }
 

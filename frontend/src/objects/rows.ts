@@ -1,5 +1,5 @@
 import { Puzzle } from "lucide-react";
-import { type Command, type MapLayer, type Panel, pickTool, type Tool } from "../workspace/frame";
+import { type Command, type MapLayer, pickTool, type Tool } from "../workspace/frame";
 import { OutlineLayer } from "./OutlineLayer";
 import { pickSegments } from "./picking";
 import { useOutlinedLayer, useTrial } from "./segments";
@@ -13,7 +13,6 @@ export const objectsLayers: MapLayer[] = [
     overlay: true,
   },
 ];
-export const objectsPanels: Panel[] = [];
 export const objectsTools: Tool[] = [
   {
     id: "segment",

@@ -129,9 +129,13 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
           onChange={(floor) => set({ floor })}
         />
       </Group>
+      <Hint>
+        Each point is labelled by eye or in the field. Twice the standard error takes a quarter of
+        the points, and doubles the width of the intervals.
+      </Hint>
       <ErrorNote error={plan.error} />
       {plan.data && (
-        <Table.ScrollContainer minWidth={0} maxHeight="max(200px, 100dvh - 450px)" type="native">
+        <Table.ScrollContainer minWidth={0} maxHeight="max(200px, 100dvh - 500px)" type="native">
           <Table className="figures" aria-label="Points by class" verticalSpacing={2}>
             <Table.Thead>
               <Table.Tr>

@@ -9,7 +9,7 @@ import { Empty } from "../ui/Empty";
 import { count } from "../ui/format";
 import { Pending } from "../ui/Pending";
 import { openProject } from "../workspace/project";
-import { Labelling } from "./labelling/Labelling";
+import { Labelling } from "./labelling/LazyLabelling";
 import { useReferenceSamples } from "./samples";
 
 /** All that a labeller sees of a project. It opens the project itself. */

@@ -1,16 +1,17 @@
-import { Button, FocusTrap, Group, Modal, Progress, Select, Text } from "@mantine/core";
+import { Button, FocusTrap, Group, Progress, Select, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { inlineError } from "../api/cache";
 import type { Result, Schemas } from "../api/types";
 import { setParams, useParam } from "../app/address";
 import { Fact } from "../assess/Headline";
+import { canEdit } from "../team/rights";
+import { Dialog } from "../ui/Dialog";
 import { count, percent, plural } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
-import { currentProject } from "../workspace/project";
 import { DesignDialog, METHODS } from "./DesignDialog";
-import { Labelling } from "./labelling/Labelling";
+import { Labelling } from "./labelling/LazyLabelling";
 import { SampleMenu } from "./SampleMenu";
 import { estimate, type ReferenceSample, useReferenceSample, useReferenceSamples } from "./samples";
 
@@ -18,7 +19,7 @@ export function ReferenceSection({ map }: { map: Result }) {
   const samples = useReferenceSamples().data ?? [];
   const sample = useReferenceSample();
   const [designing, setDesigning] = useState(false);
-  const editing = currentProject().project.role !== "viewer";
+  const editing = canEdit();
   const design = () => setDesigning(true);
   return (
     <Section
@@ -146,8 +147,7 @@ function Actions({ sample, map }: { sample: ReferenceSample; map: Result }) {
 /** It covers the whole workspace, so that the map's classes cannot be seen. */
 function LabellingDialog({ sample, settling }: { sample: ReferenceSample; settling: boolean }) {
   return (
-    <Modal
-      opened
+    <Dialog
       fullScreen
       closeOnEscape={false}
       title={`${sample.name}: ${settling ? "settle doubtful points" : "label the points"}`}
@@ -157,6 +157,6 @@ function LabellingDialog({ sample, settling }: { sample: ReferenceSample; settli
     >
       <FocusTrap.InitialFocus />
       <Labelling sample={sample} settling={settling} />
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,14 +1,13 @@
 import "./registration.css";
-import { Button, Checkbox, Group, Modal, Select, Stack, Text } from "@mantine/core";
+import { Button, Checkbox, Group, Select, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type L from "leaflet";
-import { Crosshair } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { inlineError } from "../api/cache";
 import { recipeRun, type Source } from "../derived/recipe";
 import { selectResult } from "../derived/results";
 import { keep, preview, usePreview } from "../derived/run";
-import { sourceOptions, useSources } from "../derived/sources";
+import { sourceOptions } from "../derived/sources";
 import { confirm } from "../ui/confirm";
 import { plural } from "../ui/format";
 import { ErrorNote, Note } from "../ui/Notes";
@@ -26,32 +25,7 @@ const RESAMPLINGS = [
 ];
 const NO_PAIRS: Pair[] = [];
 
-export function RegisterButton() {
-  const [open, setOpen] = useState(false);
-  const [first, second, ...rest] = useSources()
-    .filter(({ layer }) => layer)
-    .toSorted((a, b) => Number(!a.binding.scene_id) - Number(!b.binding.scene_id));
-  if (!first || !second) return null;
-  const close = () => setOpen(false);
-  return (
-    <>
-      <Button
-        size="xs"
-        variant="default"
-        fw={500}
-        leftSection={<Crosshair size={14} />}
-        onClick={() => setOpen(true)}
-      >
-        Register with control points
-      </Button>
-      <Modal opened={open} onClose={close} fullScreen title="Register an image">
-        <Screen sources={[first, second, ...rest]} onDone={close} />
-      </Modal>
-    </>
-  );
-}
-
-function Screen({
+export function RegistrationScreen({
   sources,
   onDone,
 }: {

@@ -25,7 +25,7 @@ export function Answer<T>({ to: { table, error, dated }, children }: Props<T>) {
     return <Empty icon={PenTool}>{obstacle ?? "Draw or import samples to see them here."}</Empty>;
   return (
     <Center h={160}>
-      <Loader size="sm" aria-label="Reading the samples" />
+      <Loader size="sm" role="status" aria-label="Reading the samples" />
     </Center>
   );
 }

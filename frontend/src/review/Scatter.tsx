@@ -6,12 +6,15 @@ import { currentMap } from "../map/view";
 import { type TableOf, useReviewTable } from "../preview/following";
 import { sampleQueue, useSelection } from "../samples/store";
 import { plural } from "../ui/format";
+import { lazily } from "../ui/lazily";
 import { Hint } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
 import { Answer } from "./Answer";
 import { useClassesByCode, useSetReview } from "./questions";
-import { type Dot, ScatterPlot } from "./ScatterPlot";
+import type { Dot } from "./ScatterPlot";
 import { showSample, useNativeZoom } from "./showing";
+
+const ScatterPlot = lazily(async () => (await import("./ScatterPlot")).ScatterPlot);
 
 type Pixels = TableOf<"scatter">;
 const NONE: number[] = [];

@@ -87,7 +87,7 @@ export function ImportDialog({ uploadIds, first, onImported, onClose }: Props) {
       size="900px"
       onSubmit={submit}
       onClose={onClose}
-      aside={reread.isPending && <Loader size="xs" aria-label="Reading the file" />}
+      aside={reread.isPending && <Loader size="xs" role="status" aria-label="Reading the file" />}
     >
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <Stack gap="xs">

@@ -1,9 +1,10 @@
-import { Button, Group, Loader, Modal, Stack, Text } from "@mantine/core";
+import { Button, Group, Loader, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { api, call } from "../api/client";
 import type { Schemas } from "../api/types";
 import { sampleQueue } from "../samples/store";
+import { Dialog } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { moment, sentence } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
@@ -28,7 +29,7 @@ export function BinDialog({ onClose }: { onClose: () => void }) {
     onSettled: () => refresh("bin", "scenes", "results", "reference-samples"),
   });
   return (
-    <Modal opened onClose={onClose} title="Bin" size="lg">
+    <Dialog onClose={onClose} title="Bin" size="lg">
       <Stack gap="sm">
         <Hint>
           Deleted samples, scenes and results wait here until an administrator empties it.
@@ -49,7 +50,7 @@ export function BinDialog({ onClose }: { onClose: () => void }) {
           <Hint>These are the newest {SHOWN}. The Python client lists them all.</Hint>
         )}
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 

@@ -1,7 +1,8 @@
-import { Button, Checkbox, Modal, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Button, Checkbox, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import type { Conflict } from "../samples/queue/changes";
 import { sampleQueue, useQueue } from "../samples/store";
+import { Dialog } from "../ui/Dialog";
 import { plural } from "../ui/format";
 import { byline, useSampleHistory } from "./SampleHistory";
 import { SampleVersion, sharedFrame } from "./SampleVersion";
@@ -22,13 +23,7 @@ function Choice({ conflict: { key, mine, theirs } }: { conflict: Conflict }) {
     { keep: "mine", title: "Your version", value: mine, caption: "Not saved" },
   ] as const;
   return (
-    <Modal
-      opened
-      onClose={() => {}}
-      withCloseButton={false}
-      title="Two versions of a sample"
-      size={640}
-    >
+    <Dialog onClose={() => {}} withCloseButton={false} title="Two versions of a sample" size={640}>
       {/* The user was drawing, and a key on its way down must not choose for them. */}
       <Stack tabIndex={-1} data-autofocus style={{ outline: "none" }}>
         <Text size="sm">
@@ -64,6 +59,6 @@ function Choice({ conflict: { key, mine, theirs } }: { conflict: Conflict }) {
           />
         )}
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Divider, Group, Modal, Select, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Divider, Group, Select, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Link, UserMinus } from "lucide-react";
@@ -8,6 +8,7 @@ import { inlineError } from "../api/cache";
 import { all, api, call } from "../api/client";
 import { navigate } from "../app/address";
 import { confirm } from "../ui/confirm";
+import { Dialog } from "../ui/Dialog";
 import { sentence } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNote } from "../ui/Notes";
@@ -48,7 +49,7 @@ export function MembersDialog({ onClose }: { onClose: () => void }) {
     );
 
   return (
-    <Modal opened onClose={onClose} title="Members" size="lg">
+    <Dialog onClose={onClose} title="Members" size="lg">
       <Stack gap="sm">
         {members.data?.length === 0 && <Hint>This project has no members of its own.</Hint>}
         {members.data?.map(({ user_id, name, role }) => (
@@ -78,7 +79,7 @@ export function MembersDialog({ onClose }: { onClose: () => void }) {
         {owning && <Divider color="var(--line)" my={4} />}
         {owning && <AddMember />}
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 

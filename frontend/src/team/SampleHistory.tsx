@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Modal, Stack } from "@mantine/core";
+import { Badge, Button, Group, Stack } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import type { Geometry } from "geojson";
@@ -10,6 +10,7 @@ import { getClasses } from "../samples/classes";
 import type { SampleValue } from "../samples/queue/changes";
 import { getSets } from "../samples/sets";
 import { sampleQueue, useQueue } from "../samples/store";
+import { Dialog } from "../ui/Dialog";
 import { moment } from "../ui/format";
 import { inProject, useProjectQuery } from "../workspace/project";
 import { canEdit } from "./rights";
@@ -63,9 +64,9 @@ export function SampleHistory({ sampleKey }: { sampleKey: string }) {
         {author ?? "History"}
       </Button>
       {opened && history && (
-        <Modal opened onClose={close} title="History of this sample" size="md">
+        <Dialog onClose={close} title="History of this sample" size="md">
           <Versions sampleKey={sampleKey} history={history} />
-        </Modal>
+        </Dialog>
       )}
     </>
   );

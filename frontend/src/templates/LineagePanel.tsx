@@ -1,12 +1,13 @@
 import { Anchor, Badge, Button, Select, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { BookmarkPlus, GitFork } from "lucide-react";
+import { BookmarkPlus, HistoryIcon } from "lucide-react";
 import { useState } from "react";
 import { api, call } from "../api/client";
 import type { Result, Schemas } from "../api/types";
 import { setParams, useParam } from "../app/address";
 import { useClassMap, useResults } from "../classify/results";
 import { useSelectedResult } from "../derived/results";
+import { canEdit } from "../team/rights";
 import { Empty } from "../ui/Empty";
 import { FormDialog } from "../ui/FormDialog";
 import { moment, sentence } from "../ui/format";
@@ -29,7 +30,7 @@ export function LineagePanel() {
   const result = results.find((each) => each.id === id) ?? classMap ?? layer ?? results[0];
   const [saving, setSaving] = useState(false);
   if (!result)
-    return <Empty icon={GitFork}>Every map, layer and table shows here how it was made.</Empty>;
+    return <Empty icon={HistoryIcon}>Every map, layer and table shows here how it was made.</Empty>;
   const groups = ["Maps", "Layers", "Tables", "Models"].map((group) => ({
     group,
     items: results
@@ -47,15 +48,17 @@ export function LineagePanel() {
           onChange={(lineage) => setParams({ lineage: lineage ?? undefined })}
         />
         <Hint>Made {moment(result.created_at)}.</Hint>
-        <Button
-          size="xs"
-          variant="default"
-          fw={500}
-          leftSection={<BookmarkPlus size={14} />}
-          onClick={() => setSaving(true)}
-        >
-          Save as a template
-        </Button>
+        {canEdit() && (
+          <Button
+            size="xs"
+            variant="default"
+            fw={500}
+            leftSection={<BookmarkPlus size={14} />}
+            onClick={() => setSaving(true)}
+          >
+            Save as a template
+          </Button>
+        )}
       </Stack>
       <History result={result} />
       {saving && <SaveDialog result={result} onClose={() => setSaving(false)} />}

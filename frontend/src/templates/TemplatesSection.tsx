@@ -3,11 +3,11 @@ import { useInputState } from "@mantine/hooks";
 import { Download, Pencil } from "lucide-react";
 import { useRef, useState } from "react";
 import { confirm } from "../ui/confirm";
+import { FoldedSection } from "../ui/FoldedSection";
 import { DeleteButton, FormDialog } from "../ui/FormDialog";
 import { IconButton } from "../ui/IconButton";
 import { ErrorNote } from "../ui/Notes";
 import { showError } from "../ui/notify";
-import { Section } from "../ui/Section";
 import { RunDialog } from "./RunDialog";
 import {
   deleteTemplate,
@@ -23,7 +23,7 @@ export function TemplatesSection() {
   const [running, setRunning] = useState<string>();
   const [editing, setEditing] = useState<Template>();
   return (
-    <Section title="Workflows" action={<ImportButton />}>
+    <FoldedSection title="Workflows" action={<ImportButton />}>
       <ErrorNote error={error} />
       <Stack gap={1} mx={-6}>
         {templates.map((template) => (
@@ -48,7 +48,7 @@ export function TemplatesSection() {
       </Stack>
       {running && <RunDialog name={running} onClose={() => setRunning(undefined)} />}
       {editing && <EditDialog template={editing} onClose={() => setEditing(undefined)} />}
-    </Section>
+    </FoldedSection>
   );
 }
 

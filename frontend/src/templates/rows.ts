@@ -1,10 +1,7 @@
-import { GitFork } from "lucide-react";
-import type { Command, MapLayer, Panel, Tool } from "../workspace/frame";
+import { HistoryIcon } from "lucide-react";
+import type { Panel } from "../workspace/frame";
 import { LineagePanel } from "./LineagePanel";
 
-export const templatesLayers: MapLayer[] = [];
 export const templatesPanels: Panel[] = [
-  { id: "lineage", title: "Lineage", icon: GitFork, Body: LineagePanel },
+  { id: "lineage", title: "Lineage", icon: HistoryIcon, Body: LineagePanel },
 ];
-export const templatesTools: Tool[] = [];
-export const templatesCommands: Command[] = [];

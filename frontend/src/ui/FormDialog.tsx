@@ -1,7 +1,8 @@
-import { Button, Group, Modal, Stack } from "@mantine/core";
+import { Button, Group, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { inlineError } from "../api/cache";
+import { Dialog } from "./Dialog";
 import { ErrorNote } from "./Notes";
 
 interface Props {
@@ -27,7 +28,7 @@ export function FormDialog({
 }: Props) {
   const submit = useMutation({ mutationFn: onSubmit, onSuccess: onClose, meta: inlineError });
   return (
-    <Modal opened title={title} size={size} onClose={onClose}>
+    <Dialog title={title} size={size} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -48,7 +49,7 @@ export function FormDialog({
           </Group>
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }
 

@@ -16,7 +16,7 @@ export function Pending({ query }: { query: UseQueryResult }) {
           </Group>
         </Stack>
       ) : (
-        <Loader size="sm" aria-label="Loading" />
+        <Loader size="sm" role="status" aria-label="Loading" />
       )}
     </Center>
   );

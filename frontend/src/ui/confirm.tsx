@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Text } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
 import { create } from "zustand";
+import { Dialog } from "./Dialog";
 
 interface Question {
   title: string;
@@ -21,7 +22,7 @@ export function ConfirmDialog() {
   if (!question) return null;
   const close = () => useQuestion.setState({ question: undefined });
   return (
-    <Modal opened onClose={close} title={question.title} size="sm" zIndex={350}>
+    <Dialog onClose={close} title={question.title} size="sm" zIndex={350}>
       <Text size="sm">{question.consequence}</Text>
       <Group justify="flex-end" mt="lg" gap="xs">
         <Button variant="default" onClick={close} data-autofocus>
@@ -37,6 +38,6 @@ export function ConfirmDialog() {
           {question.verb ?? "Delete"}
         </Button>
       </Group>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,13 +1,15 @@
 import { Text } from "@mantine/core";
 import { PanelRightClose } from "lucide-react";
 import { useParam } from "../app/address";
+import { canEdit } from "../team/rights";
 import { IconButton } from "../ui/IconButton";
 import { showPanel } from "./frame";
-import { panels } from "./panels";
+import { panelGroups } from "./panels";
 
 export function Inspector() {
   const id = useParam("panel");
-  const panel = panels.find((each) => each.id === id);
+  const groups = panelGroups.map((group) => group.filter((each) => canEdit() || !each.needsEditor));
+  const panel = groups.flat().find((each) => each.id === id);
   return (
     <>
       {panel && (
@@ -33,16 +35,20 @@ export function Inspector() {
         </aside>
       )}
       <nav className="rail inspector-rail" aria-label="Inspector">
-        {panels.map((each) => (
-          <IconButton
-            key={each.id}
-            icon={each.icon}
-            label={each.title}
-            size={34}
-            tip="left"
-            active={each === panel}
-            onClick={() => showPanel(each === panel ? undefined : each.id)}
-          />
+        {groups.map((group) => (
+          <div key={group[0]?.id} className="rail-group">
+            {group.map((each) => (
+              <IconButton
+                key={each.id}
+                icon={each.icon}
+                label={each.title}
+                size={34}
+                tip="left"
+                active={each === panel}
+                onClick={() => showPanel(each === panel ? undefined : each.id)}
+              />
+            ))}
+          </div>
         ))}
       </nav>
     </>

@@ -1,16 +1,14 @@
-import { changeCommands } from "../change/rows";
 import { guidedCommands } from "../guided/rows";
 import { zoomToScene } from "../imagery/scenes";
+import { clickAtCrosshair } from "../map/crosshair";
 import { cancelShape } from "../map/draw";
 import { currentMap } from "../map/view";
 import { objectsCommands } from "../objects/rows";
 import { previewCommands } from "../preview/commands";
-import { referenceCommands } from "../reference/rows";
 import { deleteSelection, pickClassAt, select, undo } from "../samples/actions";
 import { selectAllInView } from "../samples/selecting";
 import { sampleQueue } from "../samples/store";
 import { toggleArrangement } from "../side-by-side/pictures";
-import { templatesCommands } from "../templates/rows";
 import { askWhere, type Command, pickTool, useFrame } from "./frame";
 import { tools } from "./tools";
 
@@ -19,6 +17,12 @@ export const commands: Command[] = [
   ...tools.flatMap(({ id, key, title }) =>
     key ? { keys: [key], group: "Tools", help: title, run: () => pickTool(id) } : [],
   ),
+  {
+    keys: ["c"],
+    group: "Tools",
+    help: "Show a crosshair, then click at it. The arrows move the map",
+    run: clickAtCrosshair,
+  },
   {
     keys: ["Escape"],
     group: "Tools",
@@ -69,7 +73,4 @@ export const commands: Command[] = [
   },
   ...objectsCommands,
   ...guidedCommands,
-  ...templatesCommands,
-  ...referenceCommands,
-  ...changeCommands,
 ];

@@ -26,6 +26,8 @@ export interface Panel {
   Body: ComponentType;
   /** Takes the width that its content needs, up to a limit. */
   wide?: boolean;
+  /** It runs jobs, so viewers are not offered it. */
+  needsEditor?: boolean;
 }
 
 export interface MapLayer {

@@ -21,7 +21,6 @@ import { referenceLayers } from "../reference/rows";
 import { SampleLayer } from "../samples/SampleLayer";
 import { useSides } from "../side-by-side/pictures";
 import { AgainstLayer, PictureLayer } from "../side-by-side/SideBySide";
-import { templatesLayers } from "../templates/rows";
 import type { MapLayer } from "./frame";
 
 /** The map's layers, topmost first. */
@@ -38,7 +37,6 @@ export const layers: MapLayer[] = [
   ...objectsLayers,
   ...guidedLayers,
   ...changeLayers,
-  ...templatesLayers,
   {
     id: "picture",
     title: "Left of the swipe",

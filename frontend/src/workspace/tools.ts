@@ -9,16 +9,13 @@ import {
   SquareDashedMousePointer,
   WandSparkles,
 } from "lucide-react";
-import { changeTools } from "../change/rows";
 import { drawArea } from "../classify/area";
 import { drawInput } from "../derived/drawing";
 import { guidedTools } from "../guided/rows";
 import { objectsTools } from "../objects/rows";
-import { referenceTools } from "../reference/rows";
 import { cutHoles, drawFreehand, drawSamples } from "../samples/drawing";
 import { GrowOptions, growSamples } from "../samples/growing";
 import { selectSamples } from "../samples/selecting";
-import { templatesTools } from "../templates/rows";
 import type { Tool } from "./frame";
 
 /** What the pointer can do on the map. A tool's key becomes a command. */
@@ -109,7 +106,4 @@ export const tools: Tool[] = [
   },
   ...objectsTools,
   ...guidedTools,
-  ...templatesTools,
-  ...referenceTools,
-  ...changeTools,
 ];

@@ -1,5 +1,4 @@
 import "../../map/map.css";
-import "./labelling.css";
 import {
   Button,
   Group,
@@ -107,13 +106,16 @@ function Screen({ sample, settling, points }: Required<Props> & { points: Point[
                 <UnstyledButton
                   key={String(code)}
                   className="labelling-class"
-                  aria-label={name}
                   aria-keyshortcuts={shortcut}
                   aria-pressed={choice?.code === code}
                   onClick={() => choose({ code, note })}
                 >
                   <ClassLabel name={name} colour={colour} />
-                  {shortcut && <Kbd size="xs">{shortcut.toUpperCase()}</Kbd>}
+                  {shortcut && (
+                    <Kbd size="xs" aria-hidden>
+                      {shortcut.toUpperCase()}
+                    </Kbd>
+                  )}
                 </UnstyledButton>
               ))}
             </Stack>

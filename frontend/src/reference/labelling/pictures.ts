@@ -5,6 +5,7 @@ import type { Picture } from "../../side-by-side/pictures";
 export interface DatedPicture extends Picture {
   /** Equal for the band combinations of one scene on one date. */
   moment: string;
+  date?: string | null;
 }
 
 /** Each scene, and each date of a stack, in each of its band combinations. Never a result. */
@@ -24,6 +25,7 @@ export function picturesOf(scenes: Scene[]): DatedPicture[] {
         label: [date, label, scene.name].filter(Boolean).join(" · "),
         layer: scene.layer,
         bands,
+        date,
         moment: `${scene.id} ${date}`,
       }));
     });
@@ -32,7 +34,10 @@ export function picturesOf(scenes: Scene[]): DatedPicture[] {
 
 /** The first picture of the first, last and middle dates, and then other band combinations. */
 export function startingPictures(pictures: DatedPicture[]): DatedPicture[] {
-  const firsts = pictures.filter((one, index) => one.moment !== pictures[index - 1]?.moment);
+  // Beside dated imagery, a scene without a date is likely to be heights or a mask.
+  const dated = pictures.filter(({ date }) => date);
+  const likely = dated.length ? dated : pictures;
+  const firsts = likely.filter((one, index) => one.moment !== likely[index - 1]?.moment);
   const spread = [0, firsts.length - 1, firsts.length >> 1].flatMap((at) => firsts[at] ?? []);
-  return [...new Set([...spread, ...pictures])];
+  return [...new Set([...spread, ...likely, ...pictures])];
 }

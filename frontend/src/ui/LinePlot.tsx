@@ -23,7 +23,7 @@ interface Props {
   marks?: number[];
 }
 
-export function LineChart({ label, categories, lines, height = 170, times, marks }: Props) {
+export function LinePlot({ label, categories, lines, height = 170, times, marks }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const { ref, width } = useElementSize<HTMLDivElement>();
   const { colors } = useMantineTheme();
