@@ -1,6 +1,5 @@
 """Split samples so that no polygon, and no block of ground, lies on both sides."""
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -137,21 +136,3 @@ def sample_folds(
     centroids = shapely.get_coordinates(shapely.centroid(samples.in_pixels(grid)))
     centroids = centroids.clip(0, (grid.width, grid.height))
     return block_folds(spatial_blocks(ranks, centroids, block_px), samples.codes, folds, seed)
-
-
-def split_samples(
-    samples: Samples, grid: Grid, held: Array, buffer_px: int = 0
-) -> tuple[Samples, Samples]:
-    """The training and the test samples, where `held` marks the latter: `sample_folds(...) == 0`.
-
-    Training samples closer than `buffer_px` to a test sample are dropped, with a note.
-    """
-    shapes, kept = samples.in_pixels(grid), np.array(~held)
-    if buffer_px:
-        near, _ = shapely.STRtree(shapes[held]).query(shapes, "dwithin", distance=buffer_px)
-        kept[near] = False
-    training = samples.subset(kept)
-    if dropped := np.count_nonzero(~held & ~kept):
-        note = f"Training samples left out, within {buffer_px} pixels of a test sample: {dropped}."
-        training = replace(training, notes=(*training.notes, note))
-    return training, samples.subset(held)

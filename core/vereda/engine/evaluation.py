@@ -144,7 +144,10 @@ class Evaluation:
         """A rough share of the time, for the progress bar."""
         if self._is_raster(name):
             return 6 if written else 0.1
-        return 3 if self.recipe.by_id[name].operation.output_kind() == "model" else 1
+        step = self.recipe.by_id[name]
+        if step.operation.output_kind() == "model":
+            return 3
+        return 1 + 6 * len(step.sources("models"))  # a table on many models trains them again
 
 
 def output_files(recipe: Recipe, folder: Path) -> dict[str, Path]:
@@ -162,7 +165,7 @@ def run_recipe(
 ) -> list[str]:
     """Write outputs to files, maps with sidecars, and keep nothing else. Returns the notes."""
     with TemporaryDirectory(prefix="vereda-", ignore_cleanup_errors=True) as scratch:
-        evaluation = Evaluation(recipe, inputs, context, Store(Path(scratch)))
+        evaluation = Evaluation(recipe, inputs, context, Store(Path(scratch), passing=True))
         evaluation.run(files, cog)
         for name, path in files.items():
             if isinstance(made := evaluation.value(name), Raster) and made.info.legend:

@@ -16,23 +16,44 @@ const TELLING = [ROLES.ndvi, ROLES.evi, ROLES.nir];
 
 interface Reading {
   band: string;
+  units?: string | null;
   date: string;
   value: number | null;
+}
+
+/** Digital numbers and reflectance cannot share a line. The commonest units keep the plain name. */
+function apartByUnits(readings: Reading[]): Reading[] {
+  const count = (band: string, units: Reading["units"]) =>
+    readings.filter((other) => other.band === band && other.units === units).length;
+  const kinds = [...new Set(readings.map(({ units }) => units))];
+  const usual = new Map(
+    [...new Set(readings.map(({ band }) => band))].map((band) => [
+      band,
+      kinds.reduce((best, units) => (count(band, units) > count(band, best) ? units : best)),
+    ]),
+  );
+  return readings.map((one) =>
+    one.units === usual.get(one.band)
+      ? one
+      : { ...one, band: `${one.band} (${one.units?.replaceAll("_", " ") ?? "no units"})` },
+  );
 }
 
 /** One band at a place, through every dated scene and every dated band of a stack. */
 export function PixelDates({ place }: { place: L.LatLng }) {
   const scenes = useScenes().filter(({ bounds }) => toLatLngBounds(bounds).contains(place));
-  const readings = useQueries({
+  const found = useQueries({
     queries: scenes.map(({ layer }) => pixelQuery(layer, place)),
     combine: (answers) =>
       answers.flatMap(({ data }, scene) =>
         (data?.bands ?? []).flatMap((band, index): Reading[] => {
           const date = band.date ?? scenes[scene]?.date;
-          return date ? [{ band: bandLabel(band), date, value: data?.values[index] ?? null }] : [];
+          const value = data?.values[index] ?? null;
+          return date ? [{ band: bandLabel(band), units: band.units, date, value }] : [];
         }),
       ),
   });
+  const readings = apartByUnits(found);
   const [chosen, setChosen] = useState<string | null>(null);
   const of = (band: string) => readings.filter((reading) => reading.band === band);
   const bands = [...new Set(readings.map(({ band }) => band))].filter(

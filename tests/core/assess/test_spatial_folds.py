@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-import shapely
 
-from vereda.assess.folds import Buffer, pixel_folds, positions_of, sample_folds, split_samples
+from vereda.assess.folds import Buffer, pixel_folds, positions_of, sample_folds
 from vereda.engine import Context
 from vereda.engine.sampling import Sampler
 from vereda.simulate import simulate
@@ -47,10 +46,7 @@ def test_a_buffer_that_would_take_a_class_is_narrowed_and_says_so(landscape, pix
 
 
 @pytest.mark.parametrize("by", ["polygon", "block"])
-def test_samples_split_alike_in_any_order_and_keep_their_distance(landscape, by):
+def test_samples_split_alike_in_any_order(landscape, by):
     samples, grid = landscape.training, landscape.image.grid
     folds, order = sample_folds(samples, grid, 4, by), np.arange(len(samples))[::-1]
     np.testing.assert_array_equal(sample_folds(samples.subset(order), grid, 4, by), folds[order])
-    training, test = split_samples(samples, grid, folds == 0, buffer_px=10)
-    assert shapely.distance(training.geometries[:, None], test.geometries).min() > 10 * 30
-    assert f": {len(samples) - len(training) - len(test)}." in training.notes[-1]
