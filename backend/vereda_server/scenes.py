@@ -10,7 +10,7 @@ from vereda.engine.ground import Ground
 from vereda.engine.store import file_key
 from vereda.errors import UnsuitableInput
 from vereda.formats.atomic import scratch_beside
-from vereda.formats.geotiff import write_geotiff
+from vereda.formats.geotiff import write_scene
 from vereda.formats.hints import border_value
 from vereda.formats.masks import usable
 from vereda.formats.raster_file import RasterFile
@@ -40,7 +40,7 @@ def store_scene(files: ProjectFiles, stored: Raster, name: str, context: Context
     ):  # it crosses the antimeridian, or leaves the Earth
         footprint = shapely.box(*bounds)
     with scratch_beside(files.scene("new")) as converted:
-        write_geotiff(stored, converted, context, cog=True)
+        write_scene(stored, converted, context)
         digest = file_key(converted)
         converted.replace(files.scene(digest))
     masked = [band.border for band in stored.bands if band.border is not None]

@@ -3,7 +3,8 @@ from pathlib import Path
 import rasterio.shutil
 
 from benchmarks.case import CORES, Case, Job
-from vereda.formats.geotiff import write_geotiff
+from vereda.engine import Context
+from vereda.formats.geotiff import write_scene
 from vereda.formats.importing import read_scenes
 from vereda.formats.options import ImportOptions
 
@@ -11,7 +12,7 @@ from vereda.formats.options import ImportOptions
 def _import(scene: Path, scratch: Path) -> Job:
     def job() -> None:
         ((_, image),) = read_scenes([scene / "scene.tif"], scratch, ImportOptions())
-        write_geotiff(image, scratch / "out.tif", cog=True)
+        write_scene(image, scratch / "out.tif", Context())
 
     return job
 

@@ -1,6 +1,8 @@
 """Run a job with the handler of its kind, and record how it ended."""
 
+import ctypes
 import logging
+import platform
 import shutil
 import threading
 from contextlib import suppress
@@ -52,6 +54,9 @@ def execute(site: Site, job_id: int, worker: str) -> None:
     if part is not None:
         gather(site, whole)
     _clear_parts(run, whole)
+    if task.queue == "long" and platform.libc_ver()[0] == "glibc":
+        # glibc keeps what each thread has freed, so a worker would grow with every large job.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _handle(run: Run, job_id: int) -> None:

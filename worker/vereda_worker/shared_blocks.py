@@ -18,7 +18,7 @@ class SharedBlocks(Raster):
     def __init__(self, raster: Raster, folder: Path, context: Context) -> None:
         self._raster, self._folder = raster, folder
         self.info, self.striped = raster.info, raster.striped
-        self.windows = context.for_cog(raster).windows(raster)
+        self.windows = context.windows(raster)
 
     def leave(self, number: int) -> None:
         """Compute a block, unless an earlier attempt has."""

@@ -3,6 +3,7 @@
 Numba keeps what it compiles on disk, where the API's processes find it too.
 """
 
+from vereda.assess.areas import class_areas
 from vereda.classify.apply import classify
 from vereda.classify.forest import RandomForest
 from vereda.classify.mlc import MaximumLikelihood
@@ -30,5 +31,5 @@ def warm_up(queue: str) -> None:
         made.read()
     warp(image, image.grid, mapping=lambda columns, rows: (columns, rows)).read()  # as for a tile
     for classifier in (MaximumLikelihood(), RandomForest(trees=20)):
-        classify(image, classifier.run(context, image, samples)).read()
+        class_areas(classify(image, classifier.run(context, image, samples)), context)
     Glcm().run(context, image).read()

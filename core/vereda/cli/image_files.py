@@ -25,7 +25,7 @@ def image(
     Example:
       vereda image scan.tif --crs EPSG:32722 --sensor quickbird -o scene.tif
     """
-    from vereda.formats.geotiff import write_geotiff
+    from vereda.formats.geotiff import write_scene
     from vereda.formats.images import open_stored
     from vereda.formats.options import ImportOptions
 
@@ -52,5 +52,5 @@ def image(
     if output is not None:
         refuse_overwriting([output], files)
         with working() as context:
-            write_geotiff(stored, output, context, cog=True)
+            write_scene(stored, output, context)
     print_notes(stored.notes)

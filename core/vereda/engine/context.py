@@ -113,11 +113,6 @@ class Context:
     def cell(self, number: int, count: int) -> "Context":
         return replace(self.stage(number / count, (number + 1) / count), crew=None)
 
-    def for_cog(self, raster: Raster) -> "Context":
-        """Sentinel-2's JPEG 2000 tiles are this wide, and smaller blocks decode each many times."""
-        light = len(raster.bands) * raster.info.dtype.itemsize <= 32
-        return replace(self, block_px=max(self.block_px, 1024)) if light else self
-
     def windows(self, raster: Raster) -> list[Window]:
         """Blocks that cover the raster, in row order."""
         side = self.block_px

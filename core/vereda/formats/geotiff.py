@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +36,19 @@ def write_geotiff(
             packing = {} if info.dtype.kind == "f" else {"compress": "zstd", "zstd_level": 1}
             _write_tiles(raster, partial, context, packing)
             return
-        context = context.for_cog(raster)
         # The COG driver can only copy, and would hold a raster given by blocks in memory.
         with scratch_beside(path) as tiles:
             _write_tiles(raster, tiles, context.stage(0, 0.7), {})
             rasterio.shutil.copy(tiles, partial, **_cog_options(info, context.threads))
         _check_whole(partial)
+
+
+def write_scene(raster: Raster, path: Path, context: Context) -> None:
+    """Convert a user's image to a COG."""
+    if len(raster.bands) * raster.info.dtype.itemsize <= 32 and not raster.striped:
+        # Sentinel-2's JPEG 2000 tiles are this wide, and smaller blocks decode each many times.
+        context = replace(context, block_px=max(context.block_px, 1024))
+    write_geotiff(raster, path, context, cog=True)
 
 
 def _cog_options(info: RasterInfo, threads: int) -> dict[str, Any]:
