@@ -38,6 +38,7 @@ def run_study(workspace, server, title):
     workspace.sign_in(server)
     page.get_by_role("link", name="Simulated landscape").first.click()
     workspace.step("Classify")
+    workspace.button("Workflows").click()
     workspace.region("Workflows").get_by_role("button", name=title).click()
     workspace.button("Run").click()
 
