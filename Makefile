@@ -17,7 +17,8 @@ test: lint frontend/dist/index.html system-packages
 
 ## The other browser tests; faults, load, installation, and memory on a full-size scene.
 test-long: .venv/dev frontend/dist/index.html system-packages
-	$(BIN)/pytest tests/browser --ignore $(MAIN_JOB) tests/long
+	$(BIN)/pytest tests/browser --ignore $(MAIN_JOB)
+	$(BIN)/pytest tests/long
 
 lint: .venv/dev frontend/node_modules/.package-lock.json
 	$(BIN)/ruff check .

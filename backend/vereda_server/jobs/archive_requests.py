@@ -17,6 +17,6 @@ class ImportProject(JobRequest):
     upload_id: Id
 
 
-def archive_file(files: ProjectFiles, job_id: int | str) -> Path:
+def archive_file(files: ProjectFiles, job_id: int) -> Path:
     """Among the scratch files, which are removed after a day."""
     return files.scratch / f"archive-{job_id}.zip"

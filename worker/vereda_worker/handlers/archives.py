@@ -1,17 +1,21 @@
+from sqlalchemy import select
+
 from vereda_server import quotas
 from vereda_server.access import open_project
 from vereda_server.archives.importing import Import
 from vereda_server.archives.reading import Archive
 from vereda_server.archives.writing import write_archive
 from vereda_server.jobs.archive_requests import ExportProject, ImportProject, archive_file
-from vereda_server.models import User
+from vereda_server.models import Job, User
 from vereda_worker.run import Run
 
 
 def export_project(run: Run, request: ExportProject) -> None:
     path = archive_file(run.files, run.job.id)
-    for earlier in path.parent.glob(archive_file(run.files, "*").name):
-        earlier.unlink(missing_ok=True)  # no quota counts them, so they must not pile up
+    exports = select(Job.id).filter_by(project_id=run.job.project_id, kind=request.kind)
+    with run.site.session() as session:  # no quota counts them, so they must not pile up
+        for ended in session.scalars(exports.where(Job.finished_at.is_not(None))):
+            archive_file(run.files, ended).unlink(missing_ok=True)
     write_archive(run.site, run.job.project_id, path, run.context)
     with run.finishing():
         run.outcome = {"download": f"archives/{run.job.id}", "bytes": path.stat().st_size}
