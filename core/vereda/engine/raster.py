@@ -112,8 +112,6 @@ class Raster(ABC):
     info: RasterInfo
     striped: bool = False
     """Whether whole rows are much cheaper to read than squares."""
-    on_disk: bool = False
-    """Whether it keeps its finished pixels in scratch files of its own."""
     identity: tuple[object, ...] | None = None
     """If known, what stands for these pixels from one job to the next."""
 

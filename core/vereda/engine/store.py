@@ -49,8 +49,6 @@ class Store:
     folder: Path
     read_only: bool = False
     """Tiles use a read-only store, so that a request for one can never start a fit."""
-    passing: bool = False
-    """Whether it ends with its evaluation, so that what is already on disk needs no copy."""
 
     def path(self, key: str, kind: Kind) -> Path:
         return self.folder / (key + SUFFIXES[kind])
@@ -90,10 +88,7 @@ class Store:
     def raster(self, key: str, compute: Callable[[], Raster], context: Context) -> Raster:
         path = self.path(key, "image")
         if self._lacks(path):
-            made = compute()
-            if self.passing and made.on_disk:
-                return made
-            write_geotiff(made, path, context.stage(1, 1))
+            write_geotiff(compute(), path, context.stage(1, 1))
         return open_own(path)
 
     def _lacks(self, path: Path) -> bool:

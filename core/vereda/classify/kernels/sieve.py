@@ -34,8 +34,6 @@ class Rim:
 
 
 class Sieved(Raster):
-    on_disk = True
-
     def __init__(
         self, source: Raster, info: RasterInfo, least: int, diagonal: bool, context: Context
     ) -> None:
