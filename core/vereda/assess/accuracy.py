@@ -77,13 +77,13 @@ class Accuracy(Rating):
             colours=[entry.colour for entry in legend.classes],
             matrix=matrix.tolist(),
             overall_accuracy=float(found.overall),
-            overall_interval=_interval(resampled.overall),
+            overall_interval=percentile_interval(resampled.overall),
             users_accuracy=[defined(value) for value in found.users],
-            users_intervals=[_interval(draws) for draws in resampled.users.T],
+            users_intervals=[percentile_interval(draws) for draws in resampled.users.T],
             producers_accuracy=[defined(value) for value in found.producers],
-            producers_intervals=[_interval(draws) for draws in resampled.producers.T],
+            producers_intervals=[percentile_interval(draws) for draws in resampled.producers.T],
             kappa=defined(found.kappa),
-            kappa_interval=_interval(resampled.kappa),
+            kappa_interval=percentile_interval(resampled.kappa),
             kappa_variance=defined(kappa_variance(matrix)) if independent else None,
             conditional_kappa=[defined(value) for value in conditional_kappa(matrix)[0]],
             quantity_disagreement=quantity,
@@ -112,7 +112,7 @@ def defined(value: float | Array) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def _interval(draws: Array) -> Interval | None:
+def percentile_interval(draws: Array) -> Interval | None:
     """None where the samples do not vary: an interval of no width would claim certainty."""
     known = draws[np.isfinite(draws)]
     low, high = np.percentile(known, [2.5, 97.5]) if known.size else (0, 0)

@@ -5,11 +5,11 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
+from vereda.assess.legends import legend_of
 from vereda.engine import Array, ClassMap, Context, Operation, Raster, Table, Window
 from vereda.engine.ground import Ground
 from vereda.engine.kernel import kernel
 from vereda.engine.values import Cell
-from vereda.errors import UnsuitableInput
 
 
 class ClassArea(BaseModel):
@@ -35,9 +35,7 @@ class Areas(Table):
 
 
 def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
-    context, legend = context or Context(), class_map.info.legend
-    if legend is None:
-        raise UnsuitableInput("This needs a class map, and was given an image.")
+    context, legend = context or Context(), legend_of(class_map)
     ground, size = Ground(class_map.grid), max(legend.codes) + 1
     codes_only = class_map.select([1])
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from vereda.assess.legends import legend_of
 from vereda.engine import (
     Array,
     Block,
@@ -71,9 +72,7 @@ class MapPair:
 
     @classmethod
     def of(cls, before: Raster, after: Raster) -> "MapPair":
-        if before.info.legend is None or after.info.legend is None:
-            raise UnsuitableInput("Change needs two class maps, and was given an image.")
-        legend, places, notes = _shared_legend(before.info.legend, after.info.legend)
+        legend, places, notes = _shared_legend(legend_of(before), legend_of(after))
         grid, remarks = _shared_grid(before.grid, after.grid)
         maps = warp(before.select([1]), grid), warp(after.select([1]), grid)
         return cls(maps, legend, places, (*notes, *remarks))

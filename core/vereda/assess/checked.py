@@ -7,19 +7,18 @@ import numpy as np
 import shapely
 
 from vereda.assess.accuracy import Basis
-from vereda.assess.held_out import in_map_legend
+from vereda.assess.held_out import basis_of, pixels_to_judge
+from vereda.assess.legends import in_map_legend, legend_of
+from vereda.assess.places import At, at_pixels
 from vereda.assess.weighting import Weighting, weigh
 from vereda.engine import Array, Context, Grid, Legend, Raster, Samples, Shapes, Window
 from vereda.engine.footprints import Footprints
 from vereda.engine.grid import WGS84, Floats
 from vereda.engine.legend import name_key
 from vereda.engine.reference import ReferenceSample
-from vereda.engine.sampling import Sampler
 from vereda.errors import UnsuitableInput
 
 NODATA = -1
-MAX_PIXELS = 200_000
-_SQUARE_PX = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ def overlay(
     context: Context,
     rename: Mapping[str, str],
 ) -> Overlay:
-    grid, legend = class_map.grid, _legend_of(class_map)
+    grid, legend = class_map.grid, legend_of(class_map)
     x, y = sample.centres(sample.design.grid.crs)
     pixels = np.nan_to_num(grid.to_pixels(x, y, sample.design.grid.crs), nan=-1).clip(-1, 2**30)
     columns, rows = np.floor(pixels + 1e-6).astype(np.int64)
@@ -150,12 +149,6 @@ def weigh_overlays(sample: ReferenceSample, overlays: Sequence[Overlay]) -> Weig
     )
 
 
-def _legend_of(class_map: Raster) -> Legend:
-    if class_map.info.legend is None:
-        raise UnsuitableInput("This needs a class map, and was given an image.")
-    return class_map.info.legend
-
-
 def _read_at(
     codes: Raster, rows: Array, columns: Array, training: Sequence[Shapes], context: Context
 ) -> tuple[Array, Array]:
@@ -163,34 +156,25 @@ def _read_at(
     grid = codes.grid
     footprints = [Footprints.of(shapes, grid) for shapes in training]
     on_grid = (rows >= 0) & (rows < grid.height) & (columns >= 0) & (columns < grid.width)
-    squares = np.where(on_grid, rows // _SQUARE_PX << 32 | columns // _SQUARE_PX, -1)
 
-    def read(square: int) -> tuple[Array, Array, Array]:
-        here = np.flatnonzero(squares == square)
-        top, left = int(rows[here].min()), int(columns[here].min())
-        at = rows[here] - top, columns[here] - left
-        window = Window(top, left, int(at[0].max()) + 1, int(at[1].max()) + 1)
-        covered = np.any([one.mask(window)[at] for one in footprints], axis=0)
-        return here, codes.read(window).filled(NODATA, np.int64)[0][at], covered
+    def read(window: Window, at: At) -> Array:
+        covered = np.zeros(len(at[0]), bool)
+        for footprint in footprints:
+            covered |= footprint.mask(window)[at]
+        return np.stack([codes.read(window).filled(NODATA, np.int64)[0][at], covered])
 
     mapped, trained = np.full(len(rows), NODATA), np.zeros(len(rows), bool)
-    for here, found, covered in context.map(read, np.unique(squares[on_grid]).tolist()):
-        mapped[here], trained[here] = found, covered
+    found = np.empty((2, on_grid.sum()), np.int64)
+    at_pixels(context, rows[on_grid], columns[on_grid], read, found)
+    mapped[on_grid], trained[on_grid] = found
     return mapped, trained
 
 
 def _test_pixels(
     class_map: Raster, samples: Samples, training: Sequence[Shapes], context: Context
 ) -> CheckedPoints:
-    samples, notes = in_map_legend(samples, _legend_of(class_map))
-    sampler = Sampler(class_map.select([1]), samples, avoiding=training)
-    pixels = sampler.collect(context, MAX_PIXELS)
-    notes += sampler.notes()
-    if not len(pixels):
-        problem = "No test pixel is left to compare with the map. Use other test samples."
-        raise UnsuitableInput(" ".join([problem, *notes]))
-    if len(pixels) < (total := int(sampler.pixel_counts.sum())):
-        notes.append(f"A random {len(pixels):,} of the {total:,} test pixels were used.")
+    samples, notes = in_map_legend(samples, legend_of(class_map))
+    pixels, left_out = pixels_to_judge(context, class_map.select([1]), samples, training)
     mapped = pixels.features[0].astype(np.int64)
     rows, columns = np.divmod(pixels.places, class_map.grid.width)
     return CheckedPoints(
@@ -202,6 +186,6 @@ def _test_pixels(
         np.ones(len(pixels)),
         samples.ids[pixels.samples],
         samples.legend.including(np.unique(mapped).tolist()),
-        "training" if samples.place_digest == class_map.info.training_digest else "held_out",
-        tuple(notes),
+        basis_of(class_map, samples),
+        (*notes, *left_out),
     )

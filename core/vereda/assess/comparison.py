@@ -1,6 +1,6 @@
 """The table of a comparison: each entry's accuracy, and paired tests between the entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Literal
 
@@ -9,12 +9,8 @@ from pydantic import BaseModel, Field
 
 from vereda.assess.accuracy import Accuracy
 from vereda.assess.significance import holm, mcnemar, paired_resamples
-from vereda.engine import Array, Context, Raster, Samples, Shapes, Table
-from vereda.engine.sampling import Pixels, Sampler
+from vereda.engine import Array, Table
 from vereda.engine.values import Cell
-from vereda.errors import UnsuitableInput
-
-_MOST_TEST_PIXELS = 200_000
 
 
 class Entry(BaseModel):
@@ -69,20 +65,8 @@ class Comparison(Table):
             rows.append(
                 [*names, test.difference, *test.interval, test.p_value, test.adjusted_p_value]
             )
-        return [*rows, [], ["Basis", rated[0].explanation]]
-
-
-def pixels_to_judge(
-    context: Context, raster: Raster, reference: Samples, training: Sequence[Shapes], seed: int
-) -> tuple[Pixels, list[str]]:
-    """The test pixels that every entry is judged on, and what was left out."""
-    sampler = Sampler(raster, reference, avoiding=training)
-    judged, notes = sampler.collect(context, _MOST_TEST_PIXELS, seed), sampler.notes()
-    if not len(judged):
-        raise UnsuitableInput(" ".join(["No test pixel is left. Use other test samples.", *notes]))
-    if (total := int(sampler.pixel_counts.sum())) > len(judged):
-        notes.append(f"Judged on a random {len(judged):,} of the {total:,} test pixels.")
-    return judged, notes
+        weakest = max(rated, key=lambda accuracy: accuracy.basis == "training")
+        return [*rows, [], ["Basis", weakest.explanation]]
 
 
 def paired_tests(correct: Mapping[int, Array], groups: Array, seed: int = 0) -> list[PairedTest]:

@@ -116,7 +116,8 @@ class CrossValidate(Folding):
     """Rate a model's method without test samples, by holding out whole polygons in turn.
 
     The model's classifier is fitted again for each fold, and the held-out predictions are pooled
-    into one error matrix. Pixels of one polygon are alike, so splitting them would flatter it.
+    into one error matrix. Pixels of one polygon are alike, so splitting them would flatter it
+    (Roberts et al. 2017).
     """
 
     name = "cross_validate"

@@ -1,30 +1,28 @@
 """Where a map is wrong: near boundaries, at low confidence, in some zones, or in clusters."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
-import shapely
 from pydantic import BaseModel, Field
 
 from vereda.assess.accuracy import Basis, Interval
-from vereda.assess.checked import CheckedPoints, checked_points
+from vereda.assess.checked import CheckedPoints
+from vereda.assess.observations import Observations, OnCheckedPoints
+from vereda.assess.places import At, at_pixels, values_at
 from vereda.assess.spatial_statistics import morans_i, weighted_share
-from vereda.assess.zones import named_zones
+from vereda.assess.zones import points_in_zones
 from vereda.engine import (
     Array,
     ClassMap,
     Context,
     Image,
-    Operation,
     Raster,
     Samples,
     Shapes,
     Table,
     Window,
 )
-from vereda.engine.ground import Ground
 from vereda.engine.reference import ReferenceSample
 from vereda.engine.values import Cell
 from vereda.engine.warp import warp
@@ -45,7 +43,6 @@ _CONFIDENCES = {
     "0.9 to 0.99": 0.99,
     "0.99 or more": np.inf,
 }
-_SQUARE_PX = 256
 _SAYS = {
     "design_based": "Design-based: each reference point is weighted by the ground it stands for.",
     "held_out": "Measured on test samples, which need not be like the whole map.",
@@ -99,35 +96,6 @@ class ErrorPatterns(Table):
         return [*rows, ["Basis", self.explanation], ["Verdict", self.verdict]]
 
 
-@dataclass(frozen=True, eq=False)
-class Observations:
-    """One entry for each point or polygon, since a polygon's pixels are not independent."""
-
-    places_m: Array
-    """(sample, 2): across and down from the map's corner."""
-    correct: Array
-    """The share of its pixels."""
-    weights: Array
-    mapped: Array
-    """The class of most of its pixels."""
-
-    @classmethod
-    def of(cls, points: CheckedPoints) -> "Observations":
-        ground = Ground(points.grid)
-        _, sample, sizes = np.unique(points.ids, return_inverse=True, return_counts=True)
-
-        def mean(values: Array) -> Array:
-            return np.asarray(np.bincount(sample, values) / sizes)
-
-        pairs, counts = np.unique_counts(sample << 16 | points.mapped)
-        commonest = pairs[np.lexsort((-counts, pairs >> 16))]
-        mapped = commonest[np.unique(commonest >> 16, return_index=True)[1]] & 0xFFFF
-        across = mean(points.columns + 0.5) * ground.pixel_width_m
-        down = mean(points.rows + 0.5) * ground.pixel_height_m
-        places = np.column_stack([across, down])
-        return cls(places, mean(points.correct), mean(points.weights), mapped)
-
-
 def error_patterns(
     class_map: Raster,
     points: CheckedPoints,
@@ -149,7 +117,9 @@ def error_patterns(
         if lacking := int(np.isnan(scores).sum()):
             notes.append(f"Without a confidence: {counted(lacking, 'pixel')}.")
     if zones is not None:
-        by_zone = _parts(points, _in_zones(points, named_zones(zones)))
+        members = points_in_zones(zones, points.grid, points.rows, points.columns)
+        rest = np.setdiff1d(np.arange(len(points)), np.concatenate(list(members.values())))
+        by_zone = _parts(points, members | {"(in no zone)": rest})
 
     seen, progress = Observations.of(points), context.stage(0.7, 1).progress
     found, clustering = morans_i(seen.places_m, 1 - seen.correct, seen.mapped, seed, progress), None
@@ -176,37 +146,13 @@ def boundary_distances(class_map: Raster, points: CheckedPoints, context: Contex
     reach = np.arange(-_FARTHEST_PX, _FARTHEST_PX + 1)
     steps = np.maximum.outer(abs(reach), abs(reach)).astype(np.uint8)
 
-    def measure(here: Array) -> tuple[Array, Array]:
-        window, at = _around(points, here)
+    def measure(window: Window, at: At) -> Array:
         block = codes.read(window.padded(_FARTHEST_PX)).filled(-1, np.int32)[0]
         near = np.lib.stride_tricks.sliding_window_view(block, steps.shape)[at]
-        other = (near >= 0) & (near != points.mapped[here, None, None])
-        return here, np.where(other, steps, _FARTHEST_PX + 1).min(axis=(1, 2))
+        other = (near >= 0) & (near != near[:, _FARTHEST_PX, _FARTHEST_PX, None, None])
+        return np.asarray(np.where(other, steps, _FARTHEST_PX + 1).min(axis=(1, 2)))
 
-    for here, distances in context.map(measure, _by_square(points)):
-        found[here] = distances
-    return found
-
-
-class OnCheckedPoints(Operation):
-    """What the operations that look for errors share."""
-
-    rename: dict[str, str] = Field(
-        default={}, description="The map's name for each reference class that has another."
-    )
-
-    def points(
-        self,
-        context: Context,
-        class_map: Raster,
-        reference: ReferenceSample | None,
-        samples: Samples | None,
-        training: Sequence[Shapes] | None,
-    ) -> CheckedPoints:
-        given = [one for one in (reference, samples) if one is not None]
-        if len(given) != 1:
-            raise UnsuitableInput("Give either a reference sample or test samples.")
-        return checked_points(class_map, given[0], training or (), context, self.rename)
+    return at_pixels(context, points.rows, points.columns, measure, found)
 
 
 class FindErrorPatterns(OnCheckedPoints):
@@ -246,40 +192,11 @@ def _parts(points: CheckedPoints, members: Mapping[str, Array]) -> list[Part]:
 
 
 def _scores(confidence: Raster, points: CheckedPoints, context: Context) -> Array:
-    aligned, found = warp(confidence.select([1]), points.grid), np.empty(len(points), np.float32)
-
-    def read(here: Array) -> tuple[Array, Array]:
-        window, at = _around(points, here)
-        return here, aligned.read(window).floats()[0][at]
-
-    for here, scores in context.map(read, _by_square(points)):
-        found[here] = scores
+    places = points.rows * points.grid.width + points.columns
+    found: Array = values_at(context, warp(confidence.select([1]), points.grid), places)[0]
     if ((found < 0) | (found > 1.001)).any():
         raise UnsuitableInput("Confidence runs from 0 to 1, and this layer does not. Rescale it.")
     return found
-
-
-def _in_zones(points: CheckedPoints, zones: Samples) -> dict[str, Array]:
-    # Just off the centre, so that a point on a shared border is in one zone only.
-    centres = shapely.STRtree(shapely.points(points.columns + 0.5 - 1e-7, points.rows + 0.5 + 1e-7))
-    outlines = zip(zones.legend.classes, zones.in_pixels(points.grid), strict=True)
-    members = {zone.name: centres.query(outline, "contains") for zone, outline in outlines}
-    rest = np.setdiff1d(np.arange(len(points)), np.concatenate(list(members.values())))
-    return members | {"(in no zone)": rest}
-
-
-def _by_square(points: CheckedPoints) -> list[Array]:
-    squares = points.rows // _SQUARE_PX << 32 | points.columns // _SQUARE_PX
-    order = np.argsort(squares, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(squares[order])) + 1)
-
-
-def _around(points: CheckedPoints, here: Array) -> tuple[Window, tuple[Array, Array]]:
-    """The smallest window that holds these points, and where they are in it."""
-    rows, columns = points.rows[here], points.columns[here]
-    top, left = int(rows.min()), int(columns.min())
-    window = Window(top, left, int(rows.max()) - top + 1, int(columns.max()) - left + 1)
-    return window, (rows - top, columns - left)
 
 
 def _verdict(test: Clustering | None) -> str:

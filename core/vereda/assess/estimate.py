@@ -151,18 +151,18 @@ def estimate(
         proportions=proportions.tolist(),
         overall_accuracy=overall.value,
         overall_standard_error=defined(overall.standard_error),
-        overall_interval=interval(overall),
+        overall_interval=overall.interval(),
         users_accuracy=[defined(one.value) for one in users],
         users_standard_errors=[defined(one.standard_error) for one in users],
-        users_intervals=[interval(one) for one in users],
+        users_intervals=[one.interval() for one in users],
         producers_accuracy=[defined(one.value) for one in producers],
         producers_standard_errors=[defined(one.standard_error) for one in producers],
-        producers_intervals=[interval(one) for one in producers],
+        producers_intervals=[one.interval() for one in producers],
         f1=[defined(one.value) for one in f1],
-        f1_intervals=[interval(one) for one in f1],
+        f1_intervals=[one.interval() for one in f1],
         kappa=defined(kappa.value),
         kappa_variance=defined(kappa.standard_error**2),
-        kappa_interval=interval(kappa, lowest=-1),
+        kappa_interval=kappa.interval(lowest=-1),
         conditional_kappa=[defined(value) for value in conditional_kappa(proportions)[0]],
         quantity_disagreement=quantity,
         allocation_disagreement=allocation,
@@ -171,14 +171,6 @@ def estimate(
         areas=areas,
         total_ha=float(weights.sum()),
     )
-
-
-def interval(figure: Figure, lowest: float = 0, highest: float = 1) -> Interval | None:
-    """None where the points do not vary: an interval of no width would claim certainty."""
-    if not figure.standard_error > 1e-12 * highest:
-        return None
-    reach = Z_95 * figure.standard_error
-    return max(lowest, figure.value - reach), min(highest, figure.value + reach)
 
 
 def _kappa(estimator: Estimator, proportions: Array, mapped: Array, reference: Array) -> Figure:
@@ -205,7 +197,7 @@ def _area(entry: LegendClass, truly: Array, weighting: Weighting, counted: Areas
         mapped_ha=on_map.area_ha if on_map else 0,
         area_ha=area.value,
         standard_error_ha=defined(area.standard_error),
-        interval_ha=interval(area, highest=float(estimator.weights.sum())),
+        interval_ha=area.interval(highest=float(estimator.weights.sum())),
         share=share.value,
         share_standard_error=defined(share.standard_error),
     )

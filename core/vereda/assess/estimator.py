@@ -17,6 +17,13 @@ class Figure(NamedTuple):
     value: float
     standard_error: float
 
+    def interval(self, lowest: float = 0, highest: float = 1) -> tuple[float, float] | None:
+        """95%. None where the points do not vary: an interval of no width would claim certainty."""
+        if not self.standard_error > 1e-12 * highest:
+            return None
+        reach = Z_95 * self.standard_error
+        return max(lowest, self.value - reach), min(highest, self.value + reach)
+
 
 @dataclass(frozen=True, eq=False)
 class Estimator:

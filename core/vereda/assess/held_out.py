@@ -1,17 +1,19 @@
 """Compare a map with samples that did not train it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from pydantic import Field
 
-from vereda.assess.accuracy import Accuracy
+from vereda.assess.accuracy import Accuracy, Basis
+from vereda.assess.legends import in_map_legend, legend_of
 from vereda.assess.tally import Tally
-from vereda.engine import ClassMap, Context, Legend, Operation, Raster, Samples, Shapes
-from vereda.engine.legend import name_key
-from vereda.engine.sampling import Sampler
-from vereda.errors import UnsuitableInput, listing
+from vereda.engine import ClassMap, Context, Operation, Raster, Samples, Shapes
+from vereda.engine.sampling import Pixels, Sampler
+from vereda.errors import UnsuitableInput
+
+_NONE_LEFT = "No test pixel is left to compare with the map. Use other test samples."
+_MOST_PIXELS = 200_000
 
 
 def assess(
@@ -22,9 +24,7 @@ def assess(
     seed: int = 0,
 ) -> Accuracy:
     """The error matrix over the reference's pixels, less any that `training` covers."""
-    if class_map.info.legend is None:
-        raise UnsuitableInput("This needs a class map, and was given an image.")
-    reference, notes = in_map_legend(reference, class_map.info.legend)
+    reference, notes = in_map_legend(reference, legend_of(class_map))
     sampler = Sampler(class_map.select([1]), reference, avoiding=training)
     tally = Tally.of(
         (pixels.groups, pixels.features[0].astype(np.int64), pixels.codes)
@@ -32,43 +32,31 @@ def assess(
     )
     notes += sampler.notes()
     if not tally.sample_count:
-        problem = "No test pixel is left to compare with the map. Use other test samples."
-        raise UnsuitableInput(" ".join([problem, *notes]))
-    remembered = reference.place_digest == class_map.info.training_digest
+        raise UnsuitableInput(" ".join([_NONE_LEFT, *notes]))
     legend = reference.legend.including(np.unique(tally.mapped).tolist())
-    return Accuracy.of(tally, legend, "training" if remembered else "held_out", notes, seed)
+    return Accuracy.of(tally, legend, basis_of(class_map, reference), notes, seed)
 
 
-def in_map_legend(samples: Samples, legend: Legend) -> tuple[Samples, list[str]]:
-    """Recode samples to a map's classes: by name, or by code where a side has no names."""
-    # A class that the map shows stays itself, even if it has since been made a sub-class.
-    shown = legend.of_map()
-    apart = [entry.code for entry in samples.legend.classes if shown.find(entry.name)]
-    folded = samples.legend.map_codes(samples.codes)
-    own_codes = np.where(np.isin(samples.codes, apart), samples.codes, folded)
-    present = [samples.legend[code] for code in np.unique(own_codes)]
-    map_named = any(entry.name != str(entry.code) for entry in legend.classes)
-    labels: dict[int, int | str] = {
-        entry.code: entry.code if entry.name == str(entry.code) else entry.name for entry in present
-    }
-    strangers = [label for label in labels.values() if legend.find(label) is None]
-    if labels and len(strangers) == len(labels):
-        raise UnsuitableInput(
-            f"The reference has the classes {listing(strangers)}, and the map has "
-            f"{listing(entry.name for entry in legend.classes)}. Choose the field that holds the "
-            f"map's class {'names' if map_named else 'codes'}."
-        )
-    notes = []
-    if strangers:
-        notes.append(f"In the reference but not on the map: {listing(strangers, 20)}.")
-    by_code = [legend[n] for n in labels.values() if isinstance(n, int) and legend.find(n)]
-    if pairs := [f"{c.code} = {c.name}" for c in by_code if name_key(c.name) != str(c.code)]:
-        notes.append(f"The reference's codes were read as the map's: {listing(pairs, 50)}.")
-    kept = [c for c in present if c.name in strangers and legend.find(c.code) is None]
-    full = Legend.of([*legend.classes, *kept]).including(strangers)
-    codes = {code: entry.code for code, label in labels.items() if (entry := full.find(label))}
-    recoded = np.array([codes[code] for code in own_codes.tolist()], np.int64)
-    return replace(samples, codes=recoded, legend=full), notes
+def basis_of(class_map: Raster, reference: Samples) -> Basis:
+    return "training" if reference.place_digest == class_map.info.training_digest else "held_out"
+
+
+def pixels_to_judge(
+    context: Context,
+    raster: Raster,
+    reference: Samples,
+    training: Sequence[Shapes],
+    seed: int = 0,
+    most: int = _MOST_PIXELS,
+) -> tuple[Pixels, list[str]]:
+    """The test pixels that `training` does not cover, and what was left out."""
+    sampler = Sampler(raster, reference, avoiding=training)
+    judged, notes = sampler.collect(context, most, seed), sampler.notes()
+    if not len(judged):
+        raise UnsuitableInput(" ".join([_NONE_LEFT, *notes]))
+    if (total := int(sampler.pixel_counts.sum())) > len(judged):
+        notes.append(f"Judged on a random {len(judged):,} of the {total:,} test pixels.")
+    return judged, notes
 
 
 class Assess(Operation):

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.checked import CheckedPoints
-from vereda.assess.error_patterns import Observations, OnCheckedPoints
+from vereda.assess.observations import Observations, OnCheckedPoints
 from vereda.assess.spatial_statistics import FEWEST_EFFECTIVE, local_means, usual_bandwidth
 from vereda.engine import ArrayRaster, ClassMap, Context, Image, Raster, Samples, Shapes, local
 from vereda.engine.ground import Ground

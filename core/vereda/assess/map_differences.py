@@ -7,9 +7,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from vereda.assess.accuracy import Interval
+from vereda.assess.accuracy import Interval, percentile_interval
 from vereda.assess.checked import overlay, weigh_overlays
-from vereda.assess.estimate import interval
 from vereda.assess.significance import holm, mcnemar
 from vereda.assess.weighting import PointAccount
 from vereda.engine import Array, ClassMap, Context, Operation, Raster, Shapes, Table
@@ -101,7 +100,7 @@ def map_differences(
         test="mcnemar" if equal else "weighted_bootstrap",
         points=weighting.account,
         maps=[
-            RatedMap(name=name, overall_accuracy=figure.value, overall_interval=interval(figure))
+            RatedMap(name=name, overall_accuracy=figure.value, overall_interval=figure.interval())
             for name, figure in zip(
                 names or [f"Map {n + 1}" for n in range(count)], overall, strict=True
             )
@@ -111,7 +110,7 @@ def map_differences(
                 first=a,
                 second=b,
                 difference=overall[a].value - overall[b].value,
-                interval=_percentiles(draws[:, a] - draws[:, b]),
+                interval=percentile_interval(draws[:, a] - draws[:, b]),
                 p_value=p_value,
                 adjusted_p_value=adjusted,
             )
@@ -131,16 +130,12 @@ def _p_value(differences: Array) -> float:
     return min(1.0, float(2 * (beyond + 1) / (len(differences) + 1)))
 
 
-def _percentiles(draws: Array) -> Interval | None:
-    low, high = np.percentile(draws, [2.5, 97.5])
-    return (float(low), float(high)) if high - low > 1e-12 else None
-
-
-class CompareMaps(Operation):
+class MeasureMapDifferences(Operation):
     """Test whether maps differ in overall accuracy, on one reference sample.
 
-    Where every point stands for the same area this is McNemar's test. Otherwise the weighted
-    difference is resampled within strata.
+    Where every point stands for the same area this is the test of McNemar (1947). Otherwise the
+    weighted difference is resampled within strata (Rao and Wu 1988). The p-values are also given
+    corrected for all the pairs (Holm 1979).
     """
 
     name = "map_differences"

@@ -53,9 +53,8 @@ def conditional_kappa(matrix: Array) -> tuple[Array, Array]:
     r, c = matrix.sum(axis=1).astype(np.float64), matrix.sum(axis=0)
     spread = (r - correct) * (r * c - n * correct) + n * correct * (n - r - c + correct)
     with np.errstate(invalid="ignore", divide="ignore"):
-        return (n * correct - r * c) / (r * (n - c)), n * (r - correct) / (
-            r * (n - c)
-        ) ** 3 * spread
+        scale = r * (n - c)
+        return (n * correct - r * c) / scale, n * (r - correct) / scale**3 * spread
 
 
 def disagreement(matrix: Array) -> tuple[float, float]:

@@ -6,10 +6,12 @@ import numpy as np
 import shapely
 from pydantic import BaseModel, Field
 
+from vereda.assess.legends import legend_of
 from vereda.engine import (
     Array,
     ClassMap,
     Context,
+    Grid,
     Legend,
     LegendClass,
     Operation,
@@ -92,9 +94,7 @@ def named_zones(shapes: Shapes, field: str = "name") -> Samples:
 
 def zone_areas(class_map: Raster, zones: Samples, context: Context | None = None) -> ZoneAreas:
     """A pixel counts in every zone that holds its centre, so zones may overlap."""
-    context, legend, grid = context or Context(), class_map.info.legend, class_map.grid
-    if legend is None:
-        raise UnsuitableInput("This needs a class map, and was given an image.")
+    context, legend, grid = context or Context(), legend_of(class_map), class_map.grid
     zones, ground, codes_only = named_zones(zones), Ground(grid), class_map.select([1])
     footprints = Footprints.of(zones, grid)
     if not footprints.on_grid.any():
@@ -130,6 +130,15 @@ def zone_areas(class_map: Raster, zones: Samples, context: Context | None = None
         colours=[entry.colour for entry in legend.classes],
         zones=[zone for zone in found if zone.total_ha],
     )
+
+
+def points_in_zones(zones: Samples, grid: Grid, rows: Array, columns: Array) -> dict[str, Array]:
+    """By each zone's name: the positions of those pixels whose centres it holds."""
+    # Just off the centre, so that a point on a shared border is in one zone only.
+    centres = shapely.STRtree(shapely.points(columns + 0.5 - 1e-7, rows + 0.5 + 1e-7))
+    zones = named_zones(zones)
+    outlines = zip(zones.legend.classes, zones.in_pixels(grid), strict=True)
+    return {zone.name: centres.query(outline, "contains") for zone, outline in outlines}
 
 
 class NameZones(Operation):

@@ -11,10 +11,11 @@ import numpy as np
 from pydantic import Field, StringConstraints
 
 from vereda.assess.accuracy import Accuracy, Basis
-from vereda.assess.comparison import Comparison, Entry, paired_tests, pixels_to_judge
+from vereda.assess.comparison import Comparison, Entry, paired_tests
 from vereda.assess.cross_validation import Folding, scarcity_notes, train_on_enough
-from vereda.assess.held_out import in_map_legend
+from vereda.assess.held_out import pixels_to_judge
 from vereda.assess.leaks import refuse_leak, seen_before
+from vereda.assess.legends import in_map_legend
 from vereda.assess.tally import Tally
 from vereda.classify.classifier import Classifier, predictor_of
 from vereda.classify.forest import RandomForest
@@ -92,7 +93,8 @@ class Compare(Folding):
 
     Every entry learns from the same pixels, those valid in all the images, and is judged on the
     same ones: the reference's if it is given, or else by cross-validation on the same folds. Only
-    the pixels under samples are classified.
+    the pixels under samples are classified. The tests are those of McNemar (1947), corrected for
+    all the pairs (Holm 1979).
     """
 
     name = "compare"

@@ -5,11 +5,12 @@ import math
 import numpy as np
 from pydantic import Field
 
-from vereda.assess.accuracy import Accuracy, Basis
-from vereda.assess.comparison import Comparison, Entry, paired_tests, pixels_to_judge
-from vereda.assess.held_out import in_map_legend
+from vereda.assess.accuracy import Accuracy
+from vereda.assess.comparison import Comparison, Entry, paired_tests
+from vereda.assess.held_out import basis_of, pixels_to_judge
+from vereda.assess.legends import in_map_legend, legend_of
 from vereda.assess.tally import Tally
-from vereda.engine import Array, ClassMap, Context, Legend, Operation, Raster, Samples, Shapes
+from vereda.engine import Array, ClassMap, Context, Legend, Operation, Samples, Shapes
 from vereda.engine.align import pixel_sides
 from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.prepare.stack import stack_on
@@ -23,7 +24,7 @@ class CompareMaps(Operation):
 
     The maps may come from any method and have any pixel size. They are judged on the finest one's
     pixels, where all of them have a class, less those that the training samples cover. Classes are
-    matched by name.
+    matched by name. The tests are those of McNemar (1947), corrected for all the pairs (Holm 1979).
     """
 
     name = "compare_maps"
@@ -48,7 +49,7 @@ class CompareMaps(Operation):
         methods = self.methods or [f"Map {number + 1}" for number in range(len(maps))]
         if not len(features) == len(methods) == len(maps) <= MAX_MAPS:
             raise InvalidRecipe(f"Compare up to {MAX_MAPS} maps, and name all of them or none.")
-        legends = [_legend_of(one) for one in maps]
+        legends = [legend_of(one) for one in maps]
         shared = legends[0].including(c.name for legend in legends[1:] for c in legend.classes)
         reference, notes = in_map_legend(reference, shared)
         crs = maps[0].grid.crs
@@ -60,8 +61,7 @@ class CompareMaps(Operation):
         for number, (one, legend) in enumerate(zip(maps, legends, strict=True)):
             mapped = _as_codes_of(reference.legend, legend, judged.features[number])
             correct[number] = mapped == judged.codes
-            remembered = reference.place_digest == one.info.training_digest
-            basis: Basis = "training" if remembered else "held_out"
+            basis = basis_of(one, reference)
             tally = Tally.of([(judged.groups, mapped, judged.codes)])
             entries.append(
                 Entry(
@@ -74,12 +74,6 @@ class CompareMaps(Operation):
             )
         tests = paired_tests(correct, judged.groups, self.seed)
         return Comparison(notes=(*notes, *left_out), entries=entries, tests=tests)
-
-
-def _legend_of(class_map: Raster) -> Legend:
-    if class_map.info.legend is None:
-        raise UnsuitableInput("This needs class maps, and was given an image.")
-    return class_map.info.legend
 
 
 def _as_codes_of(shared: Legend, own: Legend, values: Array) -> Array:

@@ -73,7 +73,7 @@ class MeasureSceneCurve(Operation):
 
     For each number, random subsets of the scenes vote. Accuracy counts only the pixels that get a
     vote, so read it beside the coverage. The table also rates each scene alone. Only the pixels
-    under the samples are classified.
+    under the samples are classified. After Knudby et al. (2014).
     """
 
     name = "scene_curve"

@@ -40,7 +40,8 @@ class MeasureTidalMismatch(Training, Operation):
     """Rate each scene and their vote with and without the sites that the tide mismatches.
 
     A site is mismatched in a scene that shows water on an exposed class, or land on a submerged
-    one. For the vote, it is mismatched if it is so in most of the scenes that vote on it.
+    one. For the vote, it is mismatched if it is so in most of the scenes that vote on it. The idea
+    is from Knudby et al. (2014), and the definition is Vereda's.
     """
 
     name = "tidal_mismatch"

@@ -64,7 +64,8 @@ class MeasureSceneTrials(Training, Operation):
 
     Every scene is trained again for each trial, and only the pixels under the test samples are
     classified. Each vote is tested against that of the given models, on the pixels that both
-    cover. Quantity disagreement is the bias in class totals that balancing is meant to reduce.
+    cover. Quantity disagreement is the bias in class totals that balancing is meant to reduce
+    (Pontius and Millones 2011). After Knudby et al. (2014).
     """
 
     name = "scene_trials"

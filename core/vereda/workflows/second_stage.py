@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.cross_validation import Folding, train_on_enough
+from vereda.assess.places import values_at
 from vereda.classify.apply import classify, model_bands
 from vereda.classify.classifier import classifier_of
 from vereda.classify.scores import probabilities
@@ -29,7 +30,6 @@ from vereda.engine.sampling import Pixels
 from vereda.errors import listing
 from vereda.features.patches import METRICS, Metric, patch_metrics
 from vereda.workflows.compare import Method
-from vereda.workflows.ensemble.sites import values_at
 
 # A polygon lies in few patches, so for their metrics it is about one row, however large it is.
 _SAMPLES_PER_CLASS = 10

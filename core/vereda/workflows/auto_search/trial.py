@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from vereda.assess.folds import Buffer, positions_of
+from vereda.assess.places import values_at
 from vereda.classify.blend import Blend, Members
 from vereda.classify.forest import RandomForest
 from vereda.classify.smooth_edges import gaussian_taps, guide_of
-from vereda.engine import Array, Context, Legend, Raster, Window
+from vereda.engine import Array, Context, Legend, Raster
 from vereda.engine.sampling import Pixels
 from vereda.features.components import Components
 from vereda.features.multiscale import multiscale
@@ -18,7 +19,6 @@ from vereda.features.neighbours import likeness
 from vereda.workflows.auto_search.candidates import CANDIDATES, FEATURES, SMOOTHINGS
 
 _TRIAL_TREES = 40
-_SQUARE_PX = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,24 +48,6 @@ def sparse_taps(sigma: float) -> tuple[Array, Array]:
     return offsets[kept], np.where(central, weights, weights * every)[kept]
 
 
-def values_at(raster: Raster, places: Array, context: Context) -> Array:
-    """float32 (band, place), with NaN in gaps."""
-    rows, columns = np.divmod(places, raster.grid.width)
-    squares = rows // _SQUARE_PX * raster.grid.width + columns // _SQUARE_PX
-    order = np.argsort(squares, kind="stable")
-    values = np.empty((len(raster.bands), len(places)), np.float32)
-
-    def read(members: Array) -> None:
-        top, left = int(rows[members].min()), int(columns[members].min())
-        down, across = rows[members] - top, columns[members] - left
-        block = raster.read(Window(top, left, int(down.max()) + 1, int(across.max()) + 1))
-        found = block.values[:, down, across]
-        values[:, members] = np.where(block.valid[down, across], found, np.nan)
-
-    list(context.map(read, np.split(order, np.flatnonzero(np.diff(squares[order])) + 1)))
-    return values
-
-
 class Trial:
     """Features are read once, under the learning pixels and around the judged ones."""
 
@@ -89,8 +71,8 @@ class Trial:
         places = np.unique(np.r_[learners.pixels.places, *(part[0] for part in around.values())])
 
         features = multiscale(image, fitted, max(FEATURES))
-        self._features = values_at(features, places, context.stage(0.2, 1))
-        guide = values_at(guide_of(image, fitted), places, context.stage(0.1, 0.2))
+        self._features = values_at(context.stage(0.2, 1), features, places)
+        guide = values_at(context.stage(0.1, 0.2), guide_of(image, fitted), places)
         valid = np.isfinite(self._features[0])
         self._learner_columns = np.searchsorted(places, learners.pixels.places)
         own = np.searchsorted(places, judges.pixels.places)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pydantic import Field
 
+from vereda.assess.places import values_at
 from vereda.classify.classifier import Classifier
 from vereda.engine import Array, Band, Context, Legend, Model, Raster, Samples
 from vereda.engine.bands import Frozen
@@ -16,7 +17,7 @@ from vereda.features.series import own_dates
 from vereda.prepare.mask import ClassRef, class_codes
 from vereda.prepare.water import LAND, WATER
 from vereda.workflows.compare import Method
-from vereda.workflows.ensemble.sites import site_pixels, values_at
+from vereda.workflows.ensemble.sites import site_pixels
 
 IN_SHADOW = Band(name="In shadow", role="quality")
 WET = Band(name="Land or water", role="quality")
