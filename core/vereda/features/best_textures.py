@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from vereda.assess.leaks import unseen
 from vereda.engine import Array, BandRef, Context, Image, Legend, Operation, Samples, Window
 from vereda.engine.bands import find_band
 from vereda.engine.sampling import Pixels, Sampler
@@ -99,6 +100,7 @@ class BestTextures(Operation):
 
     name = "best_textures"
     title = "Find the best textures"
+    version = 2
 
     bands: tuple[BandRef, ...] = Field(
         default=(), max_length=2000, description="The bands to search. None means all."
@@ -128,6 +130,7 @@ class BestTextures(Operation):
     def run(self, context: Context, image: Image, samples: Samples) -> TextureRanking:
         spectral = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
         numbers = sorted({find_band(image.bands, band) + 1 for band in self.bands or spectral})
+        samples, left_out = unseen(context, samples)
         sampler = Sampler(chosen_bands(image, numbers), samples)
         pixels = sampler.collect(context.stage(0, 0.1), self.max_pixels, self.seed)
         base = pixels if self.with_bands else replace(pixels, features=pixels.features[:0])
@@ -152,7 +155,12 @@ class BestTextures(Operation):
             baseline=baseline,
             textures=[found.shown(place) if place else found.texture for found in best],
             combinations=self._combinations(values, judge, signatures),
-            notes=(*_few_places(pixels, samples.legend), *sampler.notes(), *signatures.notes),
+            notes=(
+                *left_out,
+                *_few_places(pixels, samples.legend),
+                *sampler.notes(),
+                *signatures.notes,
+            ),
         )
 
     def _candidates(

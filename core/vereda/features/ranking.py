@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from vereda.assess.leaks import unseen
 from vereda.classify.classifier import without_quality_bands
 from vereda.classify.forest import RandomForest
 from vereda.engine import Context, Image, Operation, Samples, Table
@@ -49,12 +50,13 @@ def forward_selection(signatures: Signatures, count: int) -> list[tuple[int, flo
 class RankFeatures(Operation):
     """Rank the bands by how well they separate the classes, alone and together.
 
-    The score is the mean transformed divergence. Together, each band is the one that adds the most
-    to those before it, so a band that repeats another comes late.
+    The score is the mean transformed divergence (Swain and Davis 1978). Together, each band is the
+    one that adds the most to those before it, so a band that repeats another comes late.
     """
 
     name = "rank_features"
     title = "Rank features by separability"
+    version = 2
 
     count: int = Field(default=10, ge=1, le=50, description="How many to select together, at most.")
 
@@ -110,6 +112,7 @@ class FeatureImportance(Operation):
 
     name = "feature_importance"
     title = "Forest's feature importance"
+    version = 2
 
     trees: int = Field(default=100, ge=1, le=2000, description="More are steadier, and slower.")
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats every random choice.")
@@ -118,6 +121,7 @@ class FeatureImportance(Operation):
         numbers = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
         image = without_quality_bands(image)
         forest = _QuickForest(trees=self.trees, seed=self.seed, skip_empty_classes=True)
+        samples, left_out = unseen(context, samples)
         pixels, notes = forest.gather(context.stage(0, 0.2), image, samples)
         shares = forest.grow(
             pixels.features, pixels.codes, context.stage(0.2, 1)
@@ -128,4 +132,4 @@ class FeatureImportance(Operation):
             )
             for n in np.argsort(-shares, kind="stable")
         ]
-        return Importances(features=features, notes=tuple(notes))
+        return Importances(features=features, notes=(*left_out, *notes))

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from vereda.assess.leaks import unseen
 from vereda.classify.classifier import Training, without_quality_bands
 from vereda.classify.mlc import class_statistics
 from vereda.engine import Array, Context, Image, Legend, Operation, Raster, Samples, Table
@@ -139,11 +140,12 @@ def sampled_signatures(
     image: Raster, samples: Samples, context: Context, at_once: int | None = None
 ) -> tuple[Signatures, tuple[str, ...]]:
     """The signatures of the pixels under the samples, and all the notes."""
+    samples, left_out = unseen(context, samples)
     sampler = Sampler(image, samples)
     pixels = sampler.collect(context, MAX_PIXELS)
     names = [band.name for band in image.bands]
     signatures = Signatures.of(pixels, samples.legend, names, at_once)
-    return signatures, (*sampler.notes(), *signatures.notes)
+    return signatures, (*left_out, *sampler.notes(), *signatures.notes)
 
 
 def separability(
@@ -190,6 +192,7 @@ class Separability(Operation):
 
     name = "separability"
     title = "Class separability"
+    version = 2
 
     def run(self, context: Context, image: Image, samples: Samples) -> SeparabilityTable:
         return separability(image, samples, context)
