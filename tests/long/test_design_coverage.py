@@ -6,9 +6,12 @@ import sys
 import numpy as np
 import pytest
 import rasterio
+import shapely
 
+from tests.support.rasters import samples_of
 from tests.support.reference import labelled_sample, with_errors
 from vereda.assess.estimate import estimate
+from vereda.assess.zone_estimates import zone_estimates
 from vereda.engine import Context
 from vereda.simulate import simulate
 
@@ -47,6 +50,31 @@ def test_intervals_cover_the_truth_95_times_in_100(method, allocation, sampled_s
     assert 0.92 < np.mean(overall) < 0.98
     bias = np.mean(estimates, axis=0) - true_ha
     assert (np.abs(bias) < 4 * np.std(estimates, axis=0) / REPEATS**0.5).all()
+
+
+def test_intervals_by_zone_cover_the_truth():
+    truth = simulate().truth
+    mapped, side = with_errors(truth), truth.grid.width // 3
+    boxes = {f"{r}{c}": (c * side, r * side) for r in range(3) for c in range(3)}
+    zones = samples_of(
+        truth.grid,
+        *((f"Z{n}", shapely.box(x, y, x + side, y + side)) for n, (x, y) in boxes.items()),
+    )
+    true_ha = {
+        (f"Z{n}", c.name): 0.09 * (truth.values[0, y : y + side, x : x + side] == c.code).sum()
+        for n, (x, y) in boxes.items()
+        for c in truth.info.legend.classes
+    }
+    held = {True: [], False: []}
+    for seed in range(REPEATS // 4):
+        sample = labelled_sample(mapped, truth, seed=seed)
+        for zone in zone_estimates(mapped, sample, zones, context=Context(threads=1)).zones:
+            for area in zone.areas:
+                if area.interval_ha:
+                    low, high = area.interval_ha
+                    held[area.points >= 10].append(low <= true_ha[zone.name, area.name] <= high)
+    print(f"By zone: {np.mean(held[True]):.3f}, and below 10 points {np.mean(held[False]):.3f}")
+    assert 0.93 < np.mean(held[True]) < 0.97
 
 
 def test_a_full_scene_is_sampled_and_estimated_in_under_a_gigabyte(tmp_path):

@@ -10,7 +10,7 @@ from vereda.assess.accuracy import Interval, Rating, defined
 from vereda.assess.areas import Areas, class_areas
 from vereda.assess.checked import NODATA, overlay, weigh_overlays
 from vereda.assess.estimator import Z_95, Estimator, Figure
-from vereda.assess.matrix import conditional_kappa, disagreement, matrix_agreement
+from vereda.assess.matrix import disagreement, matrix_agreement
 from vereda.assess.weighting import PointAccount, Weighting
 from vereda.engine import Array, ClassMap, Context, LegendClass, Operation, Raster, Shapes
 from vereda.engine.reference import Design, ReferenceSample
@@ -46,6 +46,9 @@ class Estimate(Rating):
     producers_standard_errors: list[float | None]
     f1: list[float | None]
     f1_intervals: list[Interval | None]
+    conditional_kappa_variances: list[float | None] = Field(
+        default=[], description="Empty in an estimate that an earlier release stored."
+    )
     areas: list[AdjustedArea]
     total_ha: float
 
@@ -87,10 +90,11 @@ class Estimate(Rating):
             "F1": (self.f1, self.f1_intervals),
         }
         headings = [cell for name in measures for cell in (name, "95% from", "to")]
-        rows: list[list[Cell]] = [["Class", *headings, "Conditional kappa"]]
+        rows: list[list[Cell]] = [["Class", *headings, "Conditional kappa", "Its variance"]]
         for n, name in enumerate(self.classes):
             cells = [c for values, ends in measures.values() for c in (values[n], *_ends(ends[n]))]
-            rows.append([name, *cells, self.conditional_kappa[n]])
+            variance = self.conditional_kappa_variances[n : n + 1]
+            rows.append([name, *cells, self.conditional_kappa[n], *variance])
         return rows
 
     def _matrix(self, cells: Sequence[Sequence[float]]) -> list[list[Cell]]:
@@ -129,6 +133,7 @@ def estimate(
         producers.append(estimator.ratio(both, reference == n))
         f1.append(estimator.ratio(2 * both, 1 * (mapped == n) + (reference == n)))
     kappa = _kappa(estimator, proportions, mapped, reference)
+    conditional = [_conditional_kappa(estimator, mapped, reference, n) for n in range(count)]
     quantity, allocation = disagreement(proportions)
     counted = class_areas(class_map, context.stage(0.4, 1))
     areas = [_area(one, reference == n, weighting, counted) for n, one in enumerate(classes)]
@@ -163,7 +168,8 @@ def estimate(
         kappa=defined(kappa.value),
         kappa_variance=defined(kappa.standard_error**2),
         kappa_interval=kappa.interval(lowest=-1),
-        conditional_kappa=[defined(value) for value in conditional_kappa(proportions)[0]],
+        conditional_kappa=[defined(one.value) for one in conditional],
+        conditional_kappa_variances=[defined(one.standard_error**2) for one in conditional],
         quantity_disagreement=quantity,
         allocation_disagreement=allocation,
         pixel_count=weighting.account.used,
@@ -184,6 +190,19 @@ def _kappa(estimator: Estimator, proportions: Array, mapped: Array, reference: A
     weights = estimator.weights * inside
     centred = inside * (slopes - np.average(slopes, weights=weights))
     return Figure(kappa, estimator.standard_error(centred / (1 - chance) / weights.sum()))
+
+
+def _conditional_kappa(estimator: Estimator, mapped: Array, reference: Array, n: int) -> Figure:
+    """1 - (1 - user's accuracy) / (1 - the class's true share), with the delta method's error."""
+    inside, shown, other = mapped != NODATA, mapped == n, (mapped != NODATA) & (reference != n)
+    if not (shown.any() and other.any()):
+        return Figure(np.nan, np.nan)
+    weights = estimator.weights
+    commission, rest = (estimator.ratio(other & x, x).value for x in (shown, inside))
+    of_commission = shown * (other - commission) / (weights @ shown)
+    of_rest = inside * (other - rest) / (weights @ inside)
+    slopes = (commission / rest * of_rest - of_commission) / rest
+    return Figure(1 - commission / rest, estimator.standard_error(slopes))
 
 
 def _area(entry: LegendClass, truly: Array, weighting: Weighting, counted: Areas) -> AdjustedArea:
@@ -265,6 +284,7 @@ class EstimateAccuracy(Operation):
 
     name = "estimate"
     title = "Estimate accuracy and area"
+    version = 2
 
     rename: dict[str, str] = Field(
         default={}, description="The map's name for each reference class that has another."

@@ -49,6 +49,11 @@ def morans_i(
     return observed, float(by_chance.mean()), (1 + int(as_large)) / (PERMUTATIONS + 1)
 
 
+def effective_size(weights: Array) -> float:
+    """Kish's: how many equal points would tell as much."""
+    return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0.0
+
+
 def usual_bandwidth(places: Array) -> float:
     """A standard deviation that gives most samples' surroundings enough others.
 
@@ -86,8 +91,7 @@ def weighted_share(
 ) -> tuple[float, tuple[float, float]]:
     """The weighted share, with Wilson's 95% interval at Kish's effective number of groups."""
     share = float(weights @ correct / weights.sum())
-    by_group = np.bincount(groups, weights)
-    pull = 1.959964**2 * (by_group @ by_group) / by_group.sum() ** 2
+    pull = 1.959964**2 / effective_size(np.bincount(groups, weights))
     middle = (share + pull / 2) / (1 + pull)
     half = np.sqrt(max(0, pull * share * (1 - share)) + pull**2 / 4) / (1 + pull)
     return share, (max(0.0, float(middle - half)), min(1.0, float(middle + half)))

@@ -21,7 +21,15 @@ from vereda.report.figure import map_png
 from vereda.report.pictures import web_overlay
 from vereda.report.sections import headline, sections
 
-_ORDER = ("estimate", "areas", "change_matrix", "zone_areas", "accuracy", "error_patterns")
+_ORDER = (
+    "estimate",
+    "areas",
+    "change_matrix",
+    "zone_estimates",
+    "zone_areas",
+    "accuracy",
+    "error_patterns",
+)
 _TEMPLATES = Environment(
     loader=PackageLoader("vereda.report", "."),
     autoescape=True,

@@ -11,6 +11,7 @@ from vereda.engine.recipe import Recipe, Step
 from vereda.engine.store import Store
 from vereda.errors import InvalidRecipe
 from vereda.report.content import Report, Source
+from vereda.workflows.change import zone_estimate_recipe
 from vereda.workflows.classification import assessment_recipe
 from vereda.workflows.error_search import error_recipe
 from vereda.workflows.trained_on import trained_on
@@ -22,11 +23,13 @@ def report_recipe(
     design: str | None = None,
     polygons: str | None = None,
     zone_field: str = "name",
+    training: str | None = None,
 ) -> tuple[Recipe, str]:
     """The recipe with the tables that a report adds, and the name of its map.
 
     The map is the recipe's last output that is one or, without a recipe, the input `map`. The
-    other arguments name further inputs: test samples, a reference sample and zones.
+    other arguments name further inputs: test samples, a reference sample, zones, and training
+    samples of which the recipe does not tell.
     """
     steps, outputs, map_name = dict[str, Step](), list[str](), "map"
     if recipe is not None:
@@ -53,9 +56,11 @@ def report_recipe(
     assessed = None
     for op, reference in {"assess": test, "estimate": design}.items():
         if reference:
-            assessed = _assessment(recipe, map_name, op, reference)
+            assessed = _assessment(recipe, map_name, op, reference, training)
             steps |= {step.id: step for step in assessed.steps if step.id not in steps}
             outputs.append(assessed.outputs[0])
+    if assessed and design and zones:
+        add(zone_estimate_recipe(assessed, zones).steps[-1])
     if assessed is not None:
         *needed, errors, _ = error_recipe(assessed, zones).steps
         steps |= {step.id: step for step in needed if step.id not in steps}
@@ -91,11 +96,17 @@ def run_report(
     )
 
 
-def _assessment(recipe: Recipe | None, map_name: str, op: str, reference: str) -> Recipe:
+def _assessment(
+    recipe: Recipe | None, map_name: str, op: str, reference: str, also_trained: str | None
+) -> Recipe:
+    inputs: dict[str, Any]
     if recipe is not None and op == "assess":
-        return assessment_recipe(recipe, map_name, reference)
-    earlier = recipe.up_to(map_name).steps if recipe else ()
-    training, outlines = trained_on(recipe, map_name) if recipe else ([], [])
-    inputs: dict[str, Any] = {"map": map_name, "reference": reference, "training": training}
-    step = Step(id=f"report.{op}", op=op, inputs=inputs)
-    return Recipe(steps=(*earlier, *outlines, step), outputs=(step.id,))
+        *earlier, last = assessment_recipe(recipe, map_name, reference).steps
+        step_id, inputs, training = last.id, last.inputs, last.sources("training")
+    else:
+        training, outlines = trained_on(recipe, map_name) if recipe else ([], [])
+        earlier = [*(recipe.up_to(map_name).steps if recipe else ()), *outlines]
+        step_id, inputs = f"report.{op}", {"map": map_name, "reference": reference}
+    avoided = [*training, *filter(None, [also_trained])]
+    step = Step(id=step_id, op=op, inputs=inputs | {"training": avoided})
+    return Recipe(steps=(*earlier, step), outputs=(step_id,))

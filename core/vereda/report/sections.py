@@ -8,6 +8,7 @@ from vereda.assess.areas import Areas
 from vereda.assess.change import ChangeMatrix
 from vereda.assess.error_patterns import ErrorPatterns
 from vereda.assess.estimate import Estimate
+from vereda.assess.zone_estimates import ZoneEstimates
 from vereda.assess.zones import ZoneAreas
 from vereda.engine import Table
 from vereda.engine.values import Cell
@@ -139,6 +140,28 @@ def _zones(table: ZoneAreas) -> list[Section]:
 
 
 @sections.register
+def _zone_estimates(table: ZoneEstimates) -> list[Section]:
+    ha = hectares(max((zone.total_ha for zone in table.zones), default=0))
+    head = ["Zone", "Class", "Points", "Mapped (ha)", "Estimated (ha)", "95% interval (ha)"]
+    rows = [
+        [
+            zone.name,
+            a.name,
+            count(a.points),
+            ha(a.mapped_ha),
+            ha(a.area_ha),
+            span(a.interval_ha, ha),
+        ]
+        for zone in table.zones
+        for a in zone.areas
+    ]
+    block = Listing("Estimated areas by zone.", table.basis, head, rows, loose=True)
+    return [
+        Section("Estimated areas by zone", table.explanation, [block] * bool(rows), table.notes)
+    ]
+
+
+@sections.register
 def _errors(table: ErrorPatterns) -> list[Section]:
     blocks = [
         Listing(
@@ -194,8 +217,12 @@ def _by_class(table: Rating) -> Listing:
         ]
         for n, name in enumerate(table.classes)
     ]
-    caption = "Accuracy by class, with 95% intervals where the samples vary. A dash is undefined."
     head = ["Class", *measures, "Conditional kappa"]
+    if isinstance(table, Estimate) and table.conditional_kappa_variances:
+        head.append("Its variance")
+        for row, variance in zip(rows, table.conditional_kappa_variances, strict=True):
+            row.append(NONE if variance is None else f"{variance:.6f}")
+    caption = "Accuracy by class, with 95% intervals where the samples vary. A dash is undefined."
     return Listing(caption, table.basis, head, rows, table.colours)
 
 

@@ -20,3 +20,11 @@ def zone_recipe() -> Recipe:
     """Inputs: `map` and `zones`. Output: `zone_areas`."""
     step = Step(id="zone_areas", op="zone_areas", inputs={"map": "map", "zones": "zones"})
     return Recipe(steps=(step,), outputs=(step.id,))
+
+
+def zone_estimate_recipe(estimate: Recipe, zones: str = "zones") -> Recipe:
+    """From a recipe that ends in `estimate`: the same within the input `zones`."""
+    *earlier, last = estimate.steps
+    inputs = last.inputs | {"zones": zones}
+    step = Step(id="zone_estimates", op="zone_estimates", inputs=inputs, params=last.params)
+    return Recipe(steps=(*earlier, step), outputs=(step.id,))

@@ -1,4 +1,7 @@
+import shapely
+
 from tests.support.examples import Example
+from tests.support.rasters import samples_of
 from tests.support.reference import labelled_sample, with_errors
 
 
@@ -12,4 +15,14 @@ def two_maps(landscape):
     return {"maps": [given["map"], landscape.truth], "reference": given["reference"]}
 
 
-EXAMPLES = [Example("estimate", inputs=one_map), Example("map_differences", inputs=two_maps)]
+def in_zones(landscape):
+    grid = landscape.truth.grid
+    west = ("West", shapely.box(0, 0, grid.width // 2, grid.height))
+    return one_map(landscape) | {"zones": samples_of(grid, west)}
+
+
+EXAMPLES = [
+    Example("estimate", inputs=one_map),
+    Example("map_differences", inputs=two_maps),
+    Example("zone_estimates", inputs=in_zones),
+]

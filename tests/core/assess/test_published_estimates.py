@@ -5,11 +5,15 @@ The figures were recomputed from the papers' inputs, and equal those of R's mapa
 
 import numpy as np
 import pytest
+import shapely
 from affine import Affine
 from rasterio.crs import CRS
 
+from tests.support.rasters import samples_of
 from vereda.assess.design import allocate, sample_size
 from vereda.assess.estimate import estimate
+from vereda.assess.matrix import conditional_kappa
+from vereda.assess.zone_estimates import zone_estimates
 from vereda.engine import ArrayRaster, Grid, Legend, RasterInfo
 from vereda.engine.reference import Design, ReferenceSample, Stratum
 
@@ -18,7 +22,11 @@ def close(expected):
     return pytest.approx(np.array(expected), rel=1e-8)  # the figures have ten digits
 
 
-def estimated(pixels, strata, mapped, reference):
+def estimated(*arguments):
+    return estimate(*map_and_sample(*arguments))
+
+
+def map_and_sample(pixels, strata, mapped, reference):
     """One row of 30 m pixels holds the points; the design gives the strata's sizes."""
     count, legend = len(strata), Legend().including(range(1, max(mapped) + 1))
     grid = Grid(CRS.from_epsg(32722), Affine(30, 0, 500_000, 0, -30, 9_640_000), 1, count)
@@ -44,7 +52,7 @@ def estimated(pixels, strata, mapped, reference):
         legend=legend,
         labels=reference,
     )
-    return estimate(ArrayRaster(np.array([mapped], np.uint8), info), sample)
+    return ArrayRaster(np.array([mapped], np.uint8), info), sample
 
 
 def units(matrix):
@@ -102,6 +110,40 @@ def test_olofsson_2014():
     assert found.f1 == close(2 * users * producers / (users + producers))
 
 
+def test_a_zone_of_one_reference_class_gives_its_producers_accuracy():
+    # Both are a share within a domain that cuts across the strata. The figures are those above.
+    counts = [[66, 0, 5, 4], [0, 55, 8, 12], [1, 0, 153, 11], [2, 1, 9, 313]]
+    mapped, reference = units(counts)
+    pixels = [200_000, 150_000, 3_200_000, 6_450_000]
+    class_map, sample = map_and_sample(pixels, mapped, mapped, mapped)
+    squares = [(f"Zone {k}", shapely.box(n, 0, n + 1, 1)) for n, k in enumerate(reference)]
+    zones = samples_of(class_map.grid, *squares, ("Small", shapely.box(0, 0, 19, 1)))
+    found = zone_estimates(class_map, sample, zones)
+    own = [
+        next((a.area_ha, a.standard_error_ha) for a in zone.areas if a.name == zone.name[-1])
+        for zone in found.zones
+    ]
+    shares, errors = np.array(own).T / (0.09 * np.sum(counts, axis=0))
+    assert shares == close([0.7486614048, 0.8471563981, 0.9345089086, 0.9616089928])
+    assert errors == close([0.1088315576, 0.129800184, 0.01751246054, 0.009368130348])
+    assert any("effective points: Small" in note for note in found.notes)
+
+
+def test_conditional_kappas_variance_under_strata_is_the_jackknifes():
+    counts = 5 * np.array([[66, 3, 5], [9, 55, 12], [4, 6, 153]])
+    shares, sizes = np.array([0.05, 0.15, 0.8]), counts.sum(axis=1)
+    variance = np.zeros(3)
+    for row, size in enumerate(sizes):
+        without = [counts - np.outer(np.eye(3)[row], column) for column in np.eye(3)]
+        kappas = [conditional_kappa(m * (shares / m.sum(axis=1))[:, None])[0] for m in without]
+        spread = (kappas - counts[row] @ kappas / size) ** 2
+        variance += (size - 1) / size * counts[row] @ spread
+    mapped, reference = units(counts)
+    found = estimated([5 * 10**6, 15 * 10**6, 80 * 10**6], mapped, mapped, reference)
+    # The two agree to first order, and the strata have about 400 points or more.
+    assert found.conditional_kappa_variances == pytest.approx(variance, rel=0.01)
+
+
 def test_olofsson_2014_sample_size():
     pixels = np.array([200_000, 150_000, 3_200_000, 6_450_000])
     shares = pixels / pixels.sum()
@@ -153,6 +195,8 @@ def test_congalton_1991_as_one_stratum():
     # The textbook divides by n, and a design-based variance by n - 1.
     assert found.kappa_variance * 433 / 434 == close(0.0007699508447)
     assert found.conditional_kappa == close([0.47438537, 0.7508761329, 0.6450865476, 0.800603833])
+    textbook = conditional_kappa(np.array(found.matrix))[1]
+    assert np.array(found.conditional_kappa_variances) * 433 / 434 == close(textbook)
     assert found.quantity_disagreement == close(0.09216589862)
     assert found.allocation_disagreement == close(0.168202765)
 
