@@ -1,18 +1,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
+from vereda.cli.options import Cog, Images, MapFile
 from vereda.cli.terminal import print_notes, refuse_overwriting, working
 
 
 def apply(
     model: Annotated[Path, Argument(metavar="MODEL.npz", help="From `classify --save-model`.")],
-    images: Annotated[
-        list[Path], Argument(metavar="IMAGE...", help="Several images are stacked as bands.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", metavar="MAP.tif", help="The map to write.")],
-    cog: Annotated[bool, Option("--cog", help="Write a Cloud Optimized GeoTIFF.")] = False,
+    images: Images,
+    output: MapFile,
+    cog: Cog = False,
 ) -> None:
     """Map an image with a saved model. Bands are matched by role, or else by name, and by units.
 

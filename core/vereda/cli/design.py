@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from vereda.cli import sample_files
+from vereda.cli.sample_files import LegendFile
 from vereda.cli.terminal import print_rows, refuse_overwriting, working
 from vereda.errors import UnsuitableInput, explain
 
@@ -24,7 +24,7 @@ def design(
     allocation: Annotated[str, Option(help="floor, proportional or equal.")] = "floor",
     floor: Annotated[int, Option(help="The fewest points in a stratum.")] = 50,
     seed: Annotated[int | None, Option(help="Default: a random one, which is recorded.")] = None,
-    legend: sample_files.LegendFile = None,
+    legend: LegendFile = None,
 ) -> None:
     """Draw a reference sample from a map. Its design is written beside the points.
 

@@ -1,17 +1,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from vereda.cli.classify import _parsed
+from vereda.cli.options import Images, parameters
 from vereda.cli.terminal import print_notes, refuse_overwriting, working
 from vereda.errors import VeredaError
 
 
 def objects(
-    images: Annotated[
-        list[Path], Argument(metavar="IMAGE...", help="Several images are stacked as bands.")
-    ],
+    images: Images,
     output: Annotated[
         Path, Option("--output", "-o", metavar="OBJECTS.gpkg", help="The polygons to write.")
     ],
@@ -40,12 +38,12 @@ def objects(
     from vereda.formats.maps import open_map
     from vereda.segment.export import write_objects
 
-    refuse_overwriting([output], [*images, *filter(None, [segments, class_map]), *(mean_of or [])])
+    refuse_overwriting([output], [*images, segments, class_map, *(mean_of or [])])
     if output.suffix.lower() != ".gpkg":
         raise VeredaError("Objects are written as a GeoPackage. End the name with .gpkg.")
     if param and segments:
         raise VeredaError("Those segments are already made. Leave out --param or --segments.")
-    params = {name: _parsed(text) for name, _, text in (p.partition("=") for p in param or [])}
+    params = parameters(param)
     segmenting = Step(id="segments", op="segment", params=params).operation
     image, layers = open_image(images), [open_image([path]) for path in mean_of or []]
     classes = open_map(class_map) if class_map else None

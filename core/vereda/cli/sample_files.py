@@ -1,33 +1,23 @@
 """Sample files on the command line: the options that read them, and the `samples` command."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from vereda.cli.options import without_layer
 from vereda.cli.terminal import print_notes, print_rows, refuse_overwriting
 from vereda.errors import NeedsChoice, UnsuitableInput, explain
 
 if TYPE_CHECKING:
     from vereda.engine import Samples
+    from vereda.engine.operation import Kind, Value
     from vereda.formats.vectors import Features
 
-ClassField = Annotated[str, Option(help="The field that holds each sample's class.")]
-Layers = Annotated[
-    list[str] | None,
-    Option(metavar="NAME", help="A layer or sheet to read; repeat to join. Or write FILE#NAME."),
-]
-SamplesCrs = Annotated[
-    str | None, Option(metavar="EPSG:N", help="The samples' coordinate system, if not the file's.")
-]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="Of a CSV or shapefile: cp1251, ...")]
-Columns = Annotated[str | None, Option(metavar="X,Y", help="A table's coordinate columns.")]
-Recodes = Annotated[
-    list[str] | None,
-    Option(metavar="VALUE=CLASS", help="Read a value as a class. With no CLASS, leave it out."),
-]
 LegendFile = Annotated[
     Path | None, Option(metavar="FILE", help="Codes, names and colours: CSV, XLSX or QGIS style.")
 ]
@@ -44,13 +34,44 @@ _FLAGS = {
 class SampleReader:
     """Reads files as the options say, and names the option that would settle a doubt."""
 
-    field: str
-    layers: list[str] | None
-    crs: str | None
-    encoding: str | None
-    xy: str | None
-    recodes: list[str] | None
-    legend: Path | None
+    field: Annotated[str, Option(help="The field that holds each sample's class.")] = "class"
+    layers: Annotated[
+        list[str] | None,
+        Option(
+            "--layer",
+            metavar="NAME",
+            help="A layer or sheet to read; repeat to join. Or write FILE#NAME.",
+        ),
+    ] = None
+    crs: Annotated[
+        str | None,
+        Option(
+            "--samples-crs",
+            metavar="EPSG:N",
+            help="The samples' coordinate system, if not the file's.",
+        ),
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of a CSV or shapefile: cp1251, ...")
+    ] = None
+    xy: Annotated[str | None, Option(metavar="X,Y", help="A table's coordinate columns.")] = None
+    recodes: Annotated[
+        list[str] | None,
+        Option(
+            "--recode",
+            metavar="VALUE=CLASS",
+            help="Read a value as a class. With no CLASS, leave it out.",
+        ),
+    ] = None
+    legend: LegendFile = None
+
+    def open(self, kind: "Kind", paths: Sequence[Path], placed: bool = False) -> "Value":
+        """An input of a recipe."""
+        from vereda.formats.inputs import open_input
+
+        if len(paths) == 1 and kind in ("samples", "shapes"):
+            return (self.samples if kind == "samples" else self.shapes)(paths[0], placed)
+        return open_input(kind, paths, self.field)
 
     def samples(self, path: Path, placed: bool = True) -> "Samples":
         """`placed` says that they will lie on an image with a coordinate system."""
@@ -103,28 +124,38 @@ class SampleReader:
         return features
 
 
-def without_layer(path: Path) -> Path:
-    """The file of FILE#LAYER."""
-    return path if path.exists() or "#" not in path.name else Path(str(path).rpartition("#")[0])
+def reads_samples(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each field of `SampleReader`, in place of its `reader`."""
+    options = inspect.signature(SampleReader).parameters
+    own = inspect.signature(command).parameters
+    shown = [
+        one.replace(kind=one.KEYWORD_ONLY)
+        for one in (*own.values(), *options.values())
+        if one.name != "reader"
+    ]
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        reader = SampleReader(**{name: given.pop(name) for name in options})
+        command(reader=reader, **given)
+
+    run.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+    run.__annotations__ = {one.name: one.annotation for one in shown}
+    return run
 
 
 def _with_flag(doubt: NeedsChoice) -> UnsuitableInput:
     return UnsuitableInput(f"{doubt} Use {_FLAGS[doubt.option]}.")
 
 
+@reads_samples
 def samples(
+    reader: SampleReader,
     file: Annotated[Path, Argument(metavar="FILE")],
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Its suffix picks the format.")
     ] = None,
     like: Annotated[Path | None, Option(metavar="IMAGE", help="The grid of a .tif output.")] = None,
-    field: ClassField = "class",
-    layer: Layers = None,
-    samples_crs: SamplesCrs = None,
-    encoding: Encoding = None,
-    xy: Columns = None,
-    recode: Recodes = None,
-    legend: LegendFile = None,
 ) -> None:
     """Count a file's samples by class, list what is repaired or left out, and convert it.
 
@@ -135,10 +166,9 @@ def samples(
     from vereda.formats.images import open_image
     from vereda.formats.sample_exports import write_samples
 
-    reader = SampleReader(field, layer, samples_crs, encoding, xy, recode, legend)
     found = reader.samples(file, placed=output is not None)
     if output is not None:
-        refuse_overwriting([output], [without_layer(file), *filter(None, [like, legend])])
+        refuse_overwriting([output], [file, like, reader.legend])
         write_samples(found, output, open_image([like]).grid if like else None)
     counts = [(c.name, c.code, int((found.codes == c.code).sum())) for c in found.legend.classes]
     print_rows([("Class", "Code", "Samples"), *counts])

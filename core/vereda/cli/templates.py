@@ -1,11 +1,11 @@
 import json
 from itertools import takewhile
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 from typer import Argument, Option, echo
 
-from vereda.cli import recipes, sample_files
+from vereda.cli.options import Cog, Folder, SaveRecipe, parsed, paths_by_name
+from vereda.cli.sample_files import SampleReader, reads_samples
 from vereda.cli.terminal import print_notes, print_rows, refuse_overwriting, working
 
 if TYPE_CHECKING:
@@ -46,9 +46,11 @@ def templates(
             )
 
 
+@reads_samples
 def template(
+    reader: SampleReader,
     name: Annotated[str, Argument(help="One of those that `vereda templates` lists.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where outputs go.")],
+    output: Folder,
     bindings: Annotated[
         list[str] | None,
         Option(
@@ -60,17 +62,8 @@ def template(
     param: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="Write a list with commas.")
     ] = None,
-    save_recipe: Annotated[
-        Path | None, Option(metavar="RECIPE.json", help="Write the steps, to edit and `run`.")
-    ] = None,
-    field: sample_files.ClassField = "class",
-    cog: Annotated[bool, Option("--cog", help="Write Cloud Optimized GeoTIFFs.")] = False,
-    layer: sample_files.Layers = None,
-    samples_crs: sample_files.SamplesCrs = None,
-    encoding: sample_files.Encoding = None,
-    xy: sample_files.Columns = None,
-    recode: sample_files.Recodes = None,
-    legend: sample_files.LegendFile = None,
+    save_recipe: SaveRecipe = None,
+    cog: Cog = False,
 ) -> None:
     """Run a published study on your files, and write its maps and its comparison table.
 
@@ -86,7 +79,7 @@ def template(
 
     study = find_template(name)
     chosen = study.with_params(dict(_parameter(study, text) for text in param or []))
-    paths = recipes.paths_by_name(bindings)
+    paths = paths_by_name(bindings)
     groups = {
         slot: [[path] for path in some]
         if slot in study.slots and study.slots[slot].many
@@ -94,9 +87,8 @@ def template(
         for slot, some in paths.items()
     }
     input_names(study.slots, groups)
-    reader = sample_files.SampleReader(field, layer, samples_crs, encoding, xy, recode, legend)
     filled = {
-        slot: [recipes.open_files(study.slots[slot].kind, files, reader) for files in some]
+        slot: [reader.open(study.slots[slot].kind, files) for files in some]
         for slot, some in groups.items()
     }
     given = {
@@ -108,10 +100,10 @@ def template(
     }
     workflow = chosen.build(given)
     files = output_files(workflow.recipe, output)
-    read = [sample_files.without_layer(path) for some in paths.values() for path in some]
+    read = [path for some in paths.values() for path in some]
     closing = workflow.recipe.by_id[workflow.recipe.outputs[0]]
     spreadsheet = output / f"{closing.id}.csv"
-    refuse_overwriting([*files.values(), spreadsheet, *filter(None, [save_recipe])], read)
+    refuse_overwriting([*files.values(), spreadsheet, save_recipe], read)
     with working() as context:
         notes = run_recipe(workflow.recipe, workflow.bind(filled), files, context, cog)
     if save_recipe is not None:
@@ -135,7 +127,4 @@ def _parameter(study: "type[Template]", text: str) -> tuple[str, Any]:
     types = (declared.annotation, *get_args(declared.annotation)) if declared else ()
     if tuple in map(get_origin, types) and not written.startswith("["):
         return name, [item.strip() for item in written.split(",") if item.strip()]
-    try:
-        return name, json.loads(written or "null")
-    except ValueError:
-        return name, written
+    return name, parsed(written or "null")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from vereda.cli.options import without_layer
 from vereda.errors import VeredaError
 from vereda.progress import progress_bar
 
@@ -43,13 +44,14 @@ def print_rows(rows: Sequence[Sequence["Cell"]]) -> None:
         typer.echo("  ".join([first.ljust(widths[0]), *cells]))
 
 
-def refuse_overwriting(outputs: Iterable[Path], inputs: Sequence[Path]) -> None:
-    written: set[Path] = set()
-    for output in outputs:
+def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """None is an option that was not given."""
+    read, written = [without_layer(path) for path in inputs if path], set[Path]()
+    for output in filter(None, outputs):
         if output.resolve() in written:
             raise VeredaError(f"Two outputs would be written to {output}. Give one another name.")
         written.add(output.resolve())
         if output.is_dir():
             raise VeredaError(f"{output} is a folder. Give a file name for the output.")
-        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        if output.exists() and any(path.exists() and output.samefile(path) for path in read):
             raise VeredaError(f"{output} is one of the inputs. Give the output another name.")

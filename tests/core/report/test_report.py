@@ -16,9 +16,15 @@ from PIL import Image
 from tests.support.rasters import image_of, map_of, samples_of
 from tests.support.reference import labelled_sample, with_errors
 from tests.support.servers import VEREDA
-from vereda.assess.estimate import Estimate
+from vereda.assess.estimate import Estimate, estimate
+from vereda.assess.zone_estimates import ZoneEstimates
+from vereda.cli.report import report as report_command
+from vereda.cli.sample_files import SampleReader
 from vereda.engine import ArrayRaster, Context, Legend
+from vereda.engine.reference import UNLABELLED
 from vereda.engine.registry import find_operation, operations
+from vereda.formats.geotiff import write_geotiff
+from vereda.formats.reference_files import design_path, save_design, write_points
 from vereda.report.blocks import count, matrix
 from vereda.report.files import write_report
 from vereda.report.methods import citations
@@ -69,6 +75,8 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(report, tmp_path):
     assert set(NAMES) <= set(page.texts)
     assert {"Map class (rows)", "Reference class (columns)", "Basis: Design-based"} <= {*page.texts}
     low, high = report.all(Estimate)[0].areas[0].interval_ha
+    assert f"{low:.1f} to {high:.1f}" in page.texts
+    low, high = report.all(ZoneEstimates)[0].zones[0].areas[0].interval_ha
     assert f"{low:.1f} to {high:.1f}" in page.texts
 
 
@@ -156,3 +164,18 @@ def test_more_classes_than_a_palette_holds_keep_their_colours():
     class_map = ArrayRaster(codes, image_of(codes).info.class_map(legend))
     picture = np.asarray(coloured(class_map, class_map.grid, Context()))
     np.testing.assert_array_equal(picture[..., :3].reshape(-1, 3), [c.rgb for c in legend.classes])
+
+
+def test_a_report_weights_the_points_that_have_a_design_beside_them(tmp_path):
+    truth = map_of(np.tile(np.repeat([1, 2], [54, 6]), (60, 1)))
+    mapped = with_errors(truth)
+    sample, points = labelled_sample(mapped, truth, size=100), tmp_path / "points.gpkg"
+    write_geotiff(mapped, tmp_path / "map.tif")
+    write_points(sample, points, revealed=True)
+    save_design(sample.with_labels([UNLABELLED] * 100), design_path(points))
+    output = tmp_path / "tables.xlsx"
+    report_command(
+        subject=tmp_path / "map.tif", outputs=[output], reference=points, **vars(SampleReader())
+    )
+    rows = {row[0]: row[1] for row in openpyxl.load_workbook(output)["Estimate"].values}
+    assert rows["Overall accuracy"] == pytest.approx(estimate(mapped, sample).overall_accuracy)
