@@ -2778,6 +2778,36 @@ export interface components {
             /** Share Standard Error */
             share_standard_error: number | null;
         };
+        /** AreaInZone */
+        AreaInZone: {
+            /** Name */
+            name: string;
+            /**
+             * Points
+             * @description Those of the zone that were labelled as this class.
+             */
+            points: number;
+            /**
+             * Mapped Ha
+             * @description By counting pixels, errors included.
+             */
+            mapped_ha: number;
+            /**
+             * Area Ha
+             * @description Estimated from the reference.
+             */
+            area_ha: number;
+            /** Standard Error Ha */
+            standard_error_ha: number | null;
+            /**
+             * Interval Ha
+             * @description 95%. Null where the points do not vary.
+             */
+            interval_ha: [
+                number,
+                number
+            ] | null;
+        };
         /**
          * Areas
          * @description Areas by counting pixels, not corrected for the map's errors.
@@ -4074,6 +4104,12 @@ export interface components {
                 number,
                 number
             ] | null)[];
+            /**
+             * Conditional Kappa Variances
+             * @description Empty in an estimate that an earlier release stored.
+             * @default []
+             */
+            conditional_kappa_variances: (number | null)[];
             /** Areas */
             areas: components["schemas"]["AdjustedArea"][];
             /** Total Ha */
@@ -6348,7 +6384,7 @@ export interface components {
             /** Legend */
             legend: components["schemas"]["vereda__engine__legend__LegendClass"][] | null;
             /** Table */
-            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["ChangeMatrix"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["ErrorPatterns"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SceneCurve"] | components["schemas"]["SceneTrials"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TidalMismatch"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"] | components["schemas"]["ZoneAreas"]) | null;
+            table: (components["schemas"]["Areas"] | components["schemas"]["Accuracy"] | components["schemas"]["AutoChoice"] | components["schemas"]["TextureRanking"] | components["schemas"]["ChangeMatrix"] | components["schemas"]["SampleCheck"] | components["schemas"]["Comparison"] | components["schemas"]["Corrections"] | components["schemas"]["ModelDetails"] | components["schemas"]["ErrorPatterns"] | components["schemas"]["Estimate"] | components["schemas"]["Importances"] | components["schemas"]["Clusters"] | components["schemas"]["FusionQuality"] | components["schemas"]["Histogram"] | components["schemas"]["MapDifferences"] | components["schemas"]["FeatureRanking"] | components["schemas"]["Registration"] | components["schemas"]["SampleStatisticsTable"] | components["schemas"]["ScatterTable"] | components["schemas"]["SceneCurve"] | components["schemas"]["SceneTrials"] | components["schemas"]["SegmentThresholds"] | components["schemas"]["SeparabilityTable"] | components["schemas"]["SplitTable"] | components["schemas"]["TidalMismatch"] | components["schemas"]["TimeSignatureTable"] | components["schemas"]["Places"] | components["schemas"]["ZoneAreas"] | components["schemas"]["ZoneEstimates"]) | null;
             /** Notes */
             notes: string[];
             recipe: components["schemas"]["Recipe"];
@@ -7768,6 +7804,44 @@ export interface components {
              * @description The result of importing zones.
              */
             zones_id: number;
+        };
+        /** ZoneEstimate */
+        ZoneEstimate: {
+            /** Name */
+            name: string;
+            /**
+             * Total Ha
+             * @description The zone's mapped pixels, which its estimates add up to.
+             */
+            total_ha: number;
+            /** Areas */
+            areas: components["schemas"]["AreaInZone"][];
+        };
+        /**
+         * ZoneEstimates
+         * @description Zones with too few points are left out.
+         */
+        ZoneEstimates: {
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "zone_estimates";
+            /**
+             * Basis
+             * @default design_based
+             * @constant
+             */
+            basis: "design_based";
+            /** Explanation */
+            explanation: string;
+            /** Zones */
+            zones: components["schemas"]["ZoneEstimate"][];
         };
         /** Trial */
         vereda__classify__details__Trial: {

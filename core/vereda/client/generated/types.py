@@ -62,6 +62,15 @@ class AdjustedArea(TypedDict):
     share_standard_error: float | None
 
 
+class AreaInZone(TypedDict):
+    name: str
+    points: int
+    mapped_ha: float
+    area_ha: float
+    standard_error_ha: float | None
+    interval_ha: list[Any] | None
+
+
 class Areas(TypedDict):
     notes: list[str]
     type: Literal["areas"]
@@ -447,6 +456,7 @@ class Estimate(TypedDict):
     producers_standard_errors: list[float | None]
     f1: list[float | None]
     f1_intervals: list[list[Any] | None]
+    conditional_kappa_variances: list[float | None]
     areas: list[AdjustedArea]
     total_ha: float
 
@@ -1089,6 +1099,7 @@ class Result(TypedDict):
         | TimeSignatureTable
         | Places
         | ZoneAreas
+        | ZoneEstimates
         | None
     )
     notes: list[str]
@@ -1526,3 +1537,17 @@ class ZoneAreas(TypedDict):
     classes: list[str]
     colours: list[str]
     zones: list[ZoneArea]
+
+
+class ZoneEstimate(TypedDict):
+    name: str
+    total_ha: float
+    areas: list[AreaInZone]
+
+
+class ZoneEstimates(TypedDict):
+    notes: list[str]
+    type: Literal["zone_estimates"]
+    basis: Literal["design_based"]
+    explanation: str
+    zones: list[ZoneEstimate]
