@@ -1,4 +1,4 @@
-"""The waits around the work: starting, queueing, training, long lists and the first page."""
+"""The waits around the work: starting, queueing, long lists and the first page."""
 
 import shutil
 import time
@@ -11,13 +11,10 @@ from tempfile import mkdtemp
 import numpy as np
 import rasterio
 
-from benchmarks.case import CORES, Case, Job, program
-from benchmarks.prediction import training_rows
+from benchmarks.case import Case, Job, program
 from benchmarks.scene import write
 from tests.support.servers import VEREDA, vereda_server
-from vereda.classify.forest import RandomForest
 from vereda.client import Client
-from vereda.engine import Context
 
 
 def _floor(scene: Path, scratch: Path) -> Job:
@@ -67,18 +64,6 @@ def _first_page(scene: Path, scratch: Path) -> Iterator[Job]:
         yield job
 
 
-def _train(scene: Path, scratch: Path) -> Job:
-    rows, codes = training_rows(scene)
-    return lambda: RandomForest().grow(np.ascontiguousarray(rows.T), codes, Context())
-
-
-def _train_with_scikit_learn(scene: Path, scratch: Path) -> Job:
-    from sklearn.ensemble import RandomForestClassifier
-
-    rows, codes = training_rows(scene)
-    return lambda: RandomForestClassifier(n_jobs=CORES, random_state=0).fit(rows, codes)
-
-
 CASES = [
     Case("floor: read the scene, write a map", 4096, _floor),
     Case("start: vereda --help", 256, program(*VEREDA, "--help")),
@@ -86,5 +71,4 @@ CASES = [
     Case("start: a new server, to its first account", 256, _server_start),
     Case("start: the first page, not cached", 256, _first_page),
     Case("start: the smallest job, from submitting to its result", 256, _smallest_job),
-    Case("training a forest", 256, _train, {"scikit-learn": _train_with_scikit_learn}),
 ]

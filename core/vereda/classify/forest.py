@@ -1,10 +1,13 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
 from vereda.classify.classifier import Classifier, Predictor, Training
 from vereda.engine import Array, Context
 from vereda.engine.values import Arrays
+
+if TYPE_CHECKING:
+    from vereda.classify.planting import Forest
 
 
 class RandomForest(Classifier):
@@ -35,30 +38,46 @@ class RandomForest(Classifier):
         ]
 
     def fit(self, training: Training, context: Context) -> Arrays:
-        from vereda.classify.trees import flatten
-
-        forest = self.grow(training.features, training.labels, context, training.weights)
-        return flatten(forest.estimators_)
+        if self.extra_trees and training.weights is not None:
+            return self._weighted_extra_trees(training, context)
+        return self.grow(training.features, training.labels, context, training.weights).table
 
     def grow(
-        self, features: Array, labels: Array, context: Context, weights: Array | None = None
-    ) -> Any:
-        """scikit-learn's forest, fitted to (feature, row)."""
-        from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+        self, features: Array, labels: Array, context: Context, chances: Array | None = None
+    ) -> "Forest":
+        """The trees fitted to (feature, row), and each feature's importance."""
+        from vereda.classify.planting import grow_forest
 
-        forest = (ExtraTreesClassifier if self.extra_trees else RandomForestClassifier)(
+        return grow_forest(
+            features,
+            labels,
+            chances,
+            context,
+            trees=self.trees,
+            extra=self.extra_trees,
+            min_leaf=self.min_leaf_pixels,
+            seed=self.seed,
+        )
+
+    def _weighted_extra_trees(self, training: Training, context: Context) -> Arrays:
+        """These depend on how scikit-learn's sums of fractions round, so only it repeats them."""
+        from sklearn.ensemble import ExtraTreesClassifier
+
+        from vereda.classify.trees import flatten
+
+        forest = ExtraTreesClassifier(
             min_samples_leaf=self.min_leaf_pixels,
             random_state=self.seed,
             n_jobs=context.threads,
             warm_start=True,
         )
         # Batches of about a second give progress and a chance to cancel, and the same trees.
-        batch = context.threads * max(1, 500_000 // len(labels))
+        batch = context.threads * max(1, 500_000 // len(training.labels))
         for grown in range(0, self.trees, batch):
             forest.set_params(n_estimators=min(grown + batch, self.trees))
-            forest.fit(features.T, labels, weights)
+            forest.fit(training.features.T, training.labels, training.weights)
             context.progress(len(forest.estimators_) / self.trees)
-        return forest
+        return flatten(forest.estimators_)
 
     def predictor(self, arrays: Arrays) -> Predictor:
         from vereda.classify.trees import Ensemble
