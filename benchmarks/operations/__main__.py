@@ -5,6 +5,7 @@ import os
 import secrets
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,9 +30,8 @@ def row(recipe: Recipe, studies: dict[str, Local], projects: list[Remote]) -> li
     small, large = studies["small"], studies["large"]
     small.python(recipe)  # compiles
     (base, _), (seconds, floor) = small.python(recipe), large.python(recipe)
-    commands = [study.command(recipe) for study in (small, large)]
-    projects[0].rest(recipe)  # the worker loads its kernels
-    requests = [project.rest(recipe) for project in projects[1:]]
+    commands = [study.command(recipe) for study in (small, large) if projects]
+    requests = [project.rest(recipe) for project in projects][1:]  # the first loads the kernels
 
     def growth(what: str) -> str:
         try:
@@ -42,7 +42,7 @@ def row(recipe: Recipe, studies: dict[str, Local], projects: list[Remote]) -> li
     return [
         f"{base:.2f}, {seconds:.2f}",
         ", ".join(f"{taken:.1f}" for taken, _ in commands),
-        ", ".join(f"{taken:.2f}" for taken in requests if taken),
+        ", ".join(f"{taken:.2f}" for taken in requests),
         f"{seconds / floor:.1f}" if floor else "",
         ", ".join(f"{peak:.0f}" for _, peak in commands),
         f"{seconds / base:.1f}",
@@ -68,15 +68,19 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="the operations to run (default: all)")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--side", type=int, default=512, help="of the small scene, in pixels")
+    parser.add_argument("--python-only", action="store_true", help="skip the command and REST")
     options, os.environ["OPENBLAS_NUM_THREADS"] = parser.parse_args(), "1"
     small = Size(options.side)
     sizes = {"warm-up": Size(256), "small": small, "large": Size(round(options.side * 10**0.5))}
     sizes |= {what: replace(small, **{what: 10}) for what in ("samples", "bands", "classes")}
     print(f"Seed {options.seed}; sides of {small.side_px} and {sizes['large'].side_px} pixels.\n")
-    with TemporaryDirectory() as scratch, vereda_server(Path(scratch)) as server:
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
         files = {n: write_study(Path(scratch, n), size, options.seed) for n, size in sizes.items()}
-        client = Client(server.url, server.token, progress=False)
-        projects = [Remote(client.create_project(n), files[n]) for n in [*files][:3]]
+        projects = []
+        if not options.python_only:
+            server = stack.enter_context(vereda_server(Path(scratch)))
+            client = Client(server.url, server.token, progress=False)
+            projects = [Remote(client.create_project(n), files[n]) for n in [*files][:3]]
         studies = {name: Local(dict(paths)) for name, paths in files.items()}
         whole = table(options.names or [*operations()], lambda one: row(one, studies, projects))
     sys.exit(not whole)

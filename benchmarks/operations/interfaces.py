@@ -12,10 +12,12 @@ import rasterio
 from benchmarks.operations.inputs import MADE
 from tests.support.servers import VEREDA
 from vereda.client import Project
+from vereda.client.reference_samples import ReferenceSample
 from vereda.engine.evaluation import output_files, run_recipe
 from vereda.engine.operation import RASTER_KINDS
 from vereda.engine.recipe import Recipe
 from vereda.formats.inputs import open_input
+from vereda.formats.reference_files import load_design
 
 # The peak of a child counts its parent's size, so a small process stands between.
 _REPORTING_PEAK = (
@@ -97,10 +99,8 @@ class Remote:
         self._inputs: dict[str, Any] = {}
         self._first_runs: dict[str, float] = {}
 
-    def rest(self, recipe: Recipe) -> float | None:
-        """From submitting to the finished result. Reference samples have routes of their own."""
-        if "design" in recipe.input_kinds():
-            return None
+    def rest(self, recipe: Recipe) -> float:
+        """From submitting to the finished result."""
         return self._timed(recipe)[0]
 
     def _timed(self, recipe: Recipe) -> tuple[float, Any]:
@@ -115,8 +115,19 @@ class Remote:
         if name not in self._inputs:
             if name in MADE:
                 self._inputs[name] = self._timed(_making(name))[1]
+            elif name == "design":
+                self._inputs[name] = self._labelled_sample()
             elif self._files[name].suffix == ".tif":
                 self._inputs[name] = self._project.add_scene(self._files[name])
             else:
                 self._inputs[name] = self._project.add_samples(self._files[name], purpose=name)
         return self._inputs[name]
+
+    def _labelled_sample(self) -> ReferenceSample:
+        """A sample of the map, whose labels agree with it five times in six."""
+        sample = self._project.draw_reference(self._input("map"), size=400, seed=0)
+        file = self._files["design"].with_name("drawn.json")
+        mapped = load_design(sample.download(file, revealed=True)).strata
+        for index, code in enumerate(mapped):
+            sample.label(index + 1, code if index % 6 else mapped[index - 1])
+        return sample
