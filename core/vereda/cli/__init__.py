@@ -1,5 +1,6 @@
 """The `vereda` command. Each command imports what it needs when it runs, so that all start fast."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -39,6 +40,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 def main() -> None:
     # The engine gives each core a block of its own, so BLAS threads would only compete with it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make lasting objects by the thousand, and searching them for cycles finds none.
+    gc.set_threshold(50_000)
     app = typer.Typer(
         help="Land-cover maps from satellite images, with accuracy you can defend.",
         no_args_is_help=True,
@@ -59,3 +62,5 @@ def main() -> None:
     except (VeredaError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python searches them again on its way out

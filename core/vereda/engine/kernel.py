@@ -12,14 +12,14 @@ def kernel(function: Callable[Parameters, Returned]) -> Callable[Parameters, Ret
     """Mark a self-contained loop as serial machine code that releases the GIL.
 
     Importing numba takes a third of a second, which commands that compute nothing should not pay.
-    Kernels that call each other use `numba.njit` in a module that is imported on first use.
+    Kernels that call each other use `compiler.compiled` in a module that is imported on first use.
     """
 
     @cache
     def compiled() -> Any:
-        import numba
+        from vereda.engine import compiler
 
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return compiler.compiled(function)
 
     @wraps(function)
     def call(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Returned:

@@ -1,11 +1,10 @@
 """The compiled loops of `cooccurrence`."""
 
-import numba
 import numpy as np
 
 from vereda.engine import Array
+from vereda.engine.compiler import compiled
 
-_compiled = numba.njit(cache=True, nogil=True, error_model="numpy")
 # Sums share 64-bit words. A summed-area table may wrap round, but the sum over a window cannot.
 _LEVEL_AT, _DISTANCE_AT, _SQUARED_DISTANCE_AT, _ONE = 12, 36, 32, 2**40
 
@@ -18,7 +17,7 @@ def pack_terms(high: Array, low: Array) -> Array:
     return np.column_stack([plain, squares, np.rint(_ONE / (1 + distance**2)).astype(np.int64)])
 
 
-@_compiled
+@compiled
 def index_pairs(grey: Array, offsets: Array, terms: Array) -> tuple[Array, Array]:
     """Each pair's cell, held at the top left of the pair, and the terms' summed-area tables."""
     height, width = grey.shape
@@ -47,7 +46,7 @@ def index_pairs(grey: Array, offsets: Array, terms: Array) -> tuple[Array, Array
     return cells, areas
 
 
-@_compiled
+@compiled
 def _slide(
     cells: Array, stride: int, rows: int, columns: int, counts: Array, steps: Array, words: Array
 ) -> None:
@@ -73,14 +72,14 @@ def _slide(
         words[x] = word
 
 
-@_compiled
+@compiled
 def _box_sums(top: Array, bottom: Array, left: int, right: int, sums: Array) -> None:
     a, b, c, d = bottom[right:], bottom[left:], top[right:], top[left:]
     for x in range(len(sums)):
         sums[x] = a[x] - b[x] - c[x] + d[x]
 
 
-@_compiled
+@compiled
 def _add_measures(
     sums: Array, length: int, information: Array, shift: int, unit: float, totals: Array
 ) -> None:
@@ -105,7 +104,7 @@ def _add_measures(
         total[8] += 1
 
 
-@_compiled
+@compiled
 def measure_runs(
     grey: Array,
     cells: Array,

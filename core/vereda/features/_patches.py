@@ -7,11 +7,10 @@ steps from it. Patch n's cells are `cells[starts[n] : starts[n + 1]]`, in row or
 import math
 
 import numpy as np
-from numba import njit
 
 from vereda.engine import Array
+from vereda.engine.compiler import compiled
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
 NODATA = 65535
 LEAF_BITS = 3
 _SEVERAL = -1

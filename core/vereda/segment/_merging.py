@@ -2,10 +2,10 @@
 
 import math
 
-import numba
 import numpy as np
 
 from vereda.engine import Array
+from vereda.engine.compiler import compiled_with
 from vereda.segment._prefetch import prefetch
 
 MULTIRESOLUTION, EDGE, WATERSHED = range(3)
@@ -19,7 +19,7 @@ _LOPSIDED = 4
 _AHEAD = 12  # borders; waiting for their objects' rows would take most of the time
 
 # Nothing here allocates, and counting references to the arrays would cost more than the work.
-_kernel = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+_kernel = compiled_with(_nrt=False)
 
 
 @_kernel

@@ -4,7 +4,6 @@ import numpy as np
 
 from vereda.classify.kernels.lanes import (
     WIDTH,
-    compiled,
     higher,
     if_less,
     load,
@@ -16,6 +15,7 @@ from vereda.classify.kernels.lanes import (
     take_scaled,
 )
 from vereda.engine import Array
+from vereda.engine.compiler import compiled
 
 
 @compiled

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vereda.classify.kernels.lanes import compiled, inlined
 from vereda.engine import Array
+from vereda.engine.compiler import compiled, inlined
 
 CRITERIA = ("gini", "entropy", "gain_ratio")
 _NOISE = 1e-12

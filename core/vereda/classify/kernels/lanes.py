@@ -13,17 +13,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from vereda.engine import Array
+from vereda.engine.compiler import inlined
 
 WIDTH = 32
 Lanes = Any
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(32), WIDTH)
-compiled = njit(cache=True, nogil=True, error_model="numpy")
-inlined = njit(inline="always")
 
 
 class _LanesType(types.Type):  # type: ignore[misc]

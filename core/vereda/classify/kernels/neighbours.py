@@ -10,7 +10,6 @@ import numpy as np
 from vereda.classify.kernels.lanes import (
     WIDTH,
     any_at_most,
-    compiled,
     higher,
     if_equal,
     if_less,
@@ -21,6 +20,7 @@ from vereda.classify.kernels.lanes import (
     store,
 )
 from vereda.engine import Array
+from vereda.engine.compiler import compiled
 
 _LEAF_LEVELS = 4  # the last levels only sort the pixels: their 8 to 16 rows are searched as one
 

@@ -1,11 +1,9 @@
 """A network of logistic units. Its weights are one flat array: for each unit, bias then inputs."""
 
 import numpy as np
-from numba import njit
 
 from vereda.classify.kernels.lanes import (
     WIDTH,
-    compiled,
     exp2,
     highest_row,
     load,
@@ -16,8 +14,9 @@ from vereda.classify.kernels.lanes import (
     take_scaled,
 )
 from vereda.engine import Array
+from vereda.engine.compiler import compiled, compiled_with
 
-_summing = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+_summing = compiled_with(fastmath={"reassoc", "contract"})
 
 
 @_summing

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from vereda.classify.kernels.lanes import compiled, inlined
 from vereda.engine import Array
+from vereda.engine.compiler import compiled, inlined
 
 STRIDE = 1024
 CODES = 1 << 16

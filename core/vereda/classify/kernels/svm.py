@@ -4,7 +4,6 @@ import numpy as np
 
 from vereda.classify.kernels.lanes import (
     WIDTH,
-    compiled,
     exp2,
     highest_row,
     if_less,
@@ -16,6 +15,7 @@ from vereda.classify.kernels.lanes import (
     take_scaled,
 )
 from vereda.engine import Array
+from vereda.engine.compiler import compiled
 
 _VECTORS_AT_ONCE = 128  # their kernel values stay in the first cache
 _ODDS = 2 * np.log2(np.e)  # a pixel on the margin has odds of e^2 to 1

@@ -7,12 +7,12 @@ pixels of a chunk are alike, so most of each tree is never visited.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
 from vereda.classify.trees.bits import WIDTH, anybody, count_ones, load, new_masks, nobody, store
 from vereda.classify.trees.ranks import Scale
 from vereda.classify.trees.table import Table
+from vereda.engine.compiler import compiled
 
 GROUP = 15  # trees that descend together; their votes for a class fit in four bits
 _LEVEL = GROUP * WIDTH + 1  # each pixel is at one node of each tree, and one place is spare
@@ -77,7 +77,7 @@ def new_queue() -> Queue:
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _link(
     table: Table, ranks: np.ndarray, inverted: np.ndarray, places: np.ndarray, layout: Layout
 ) -> None:

@@ -8,9 +8,9 @@ threshold exactly when its rank is at most the threshold's.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from vereda.classify.trees.table import Table
+from vereda.engine.compiler import compiled
 
 _KEY_BITS = 32
 _BUCKETS_PER_THRESHOLD = 4
@@ -94,7 +94,7 @@ def _z_order_keys(splits_below: list[np.ndarray]) -> np.ndarray:
     return np.concatenate(keys)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _bucket(
     values: np.ndarray, low: float, buckets_per_unit: float, last: int, buckets: np.ndarray
 ) -> None:
@@ -104,7 +104,7 @@ def _bucket(
         buckets[i] = np.int32(position if position < last else last)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _rank(axis: _Axis, all_values: np.ndarray, all_ranks: np.ndarray) -> None:
     thresholds, starts = axis.thresholds, axis.starts
     for start in range(0, len(all_values), _BATCH):
@@ -123,7 +123,7 @@ def _rank(axis: _Axis, all_values: np.ndarray, all_ranks: np.ndarray) -> None:
             ranks[i] += axis.first_rank
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _key_pixels(keys: np.ndarray, ranks: np.ndarray, keyed: np.ndarray) -> None:
     """Put each pixel's key in the high half of a word, and its index in the low half."""
     for pixel in range(len(keyed)):

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numba import njit
 
 from vereda.classify.trees.table import read_table
+from vereda.engine.compiler import compiled
 
 _BATCH = 2048
 
@@ -39,7 +39,7 @@ class SingleTree:
         return leaves
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _descend(
     values: np.ndarray,
     starts: np.ndarray,

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
 from vereda.classify.trees.bits import (
@@ -19,6 +18,7 @@ from vereda.classify.trees.bits import (
 )
 from vereda.classify.trees.descent import GROUP, LEAVES, Layout, Queue, Sides, descend, find_sides
 from vereda.classify.trees.table import MAX_CLASSES
+from vereda.engine.compiler import compiled
 
 TOO_CLOSE = MAX_CLASSES  # in place of a label that depends on the order in which shares are added
 _ROUNDING = 1e-6  # more than a float64 sum over the most trees allowed can be off by
@@ -43,7 +43,7 @@ def new_tally(classes: int) -> Tally:
     return Tally(hits, new_masks(1), votes, shares, *np.zeros((2, WIDTH), np.uint16))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def vote(
     layout: Layout,
     ranks: np.ndarray,

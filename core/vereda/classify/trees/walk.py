@@ -1,9 +1,9 @@
 """Pixel-by-pixel descent of the trees, adding up shares in the same order as scikit-learn."""
 
 import numpy as np
-from numba import njit
 
 from vereda.classify.trees.table import Table
+from vereda.engine.compiler import compiled
 
 _BATCH = 1024
 
@@ -15,7 +15,7 @@ def walk(table: Table, features: np.ndarray, labels: np.ndarray, scores: np.ndar
     _walk(table, features, labels, scores, sums, np.empty(_BATCH), links, moving)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled
 def _walk(
     table: Table,
     features: np.ndarray,

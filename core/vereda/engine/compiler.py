@@ -1,0 +1,37 @@
+"""The one way that kernels are compiled: serial, without the GIL, and kept on disk.
+
+Importing this imports numba, so only modules that are loaded on first use may do so.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """numba readies its whole compiler, and SciPy's BLAS, before it looks for machine code on disk.
+
+    That costs every command a third of a second. Loading needs only the memory allocator, and a
+    miss still readies the compiler.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+def compiled_with(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    def compile_on_call(function: Callable[..., Any]) -> Any:
+        dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        dispatcher._cache = _QuickCache(function)
+        return dispatcher
+
+    return compile_on_call
+
+
+compiled = compiled_with()
+inlined = numba.njit(inline="always")
