@@ -36,7 +36,7 @@ def measure(name: str, peer: str | None, scene: Path, repeat: int) -> tuple[floa
         times: list[float] = []
         prepared = set(Path(scratch).iterdir())
         while len(times) <= repeat:
-            for output in set(Path(scratch).glob("*.tif")) - prepared:
+            for output in {*Path(scratch).glob("*.tif"), *Path(scratch).glob("*.gpkg")} - prepared:
                 output.unlink()  # or the run would pay for freeing the last one's file
             began = time.perf_counter()
             own = job()

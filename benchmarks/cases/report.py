@@ -34,7 +34,6 @@ def _in_memory(scene: Path, scratch: Path) -> Job:
         outlines = shapely.to_wkb([shapely.geometry.shape(outline) for outline, _ in found])
         codes = np.array([code for _, code in found], np.int32)
         path = scratch / "out.gpkg"
-        path.unlink(missing_ok=True)
         pyogrio.raw.write(path, outlines, [codes], ["code"], geometry_type="Polygon", crs=crs)
 
     return job
@@ -42,6 +41,6 @@ def _in_memory(scene: Path, scratch: Path) -> Job:
 
 CASES = [
     Case("HTML report", 4096, _report("out.html")),
-    Case("Map as polygons", 1024, _report("out.gpkg"), {"rasterio": _in_memory}, target=1),
+    Case("Map as polygons", 1024, _report("out.gpkg"), {"rasterio": _in_memory}),
     Case("From-to map", 4096, operation("change", {"before": "map0.tif", "after": "map1.tif"})),
 ]

@@ -1,7 +1,6 @@
 """Print a Markdown table with a row for each operation."""
 
 import argparse
-import os
 import secrets
 import sys
 from collections.abc import Callable
@@ -69,7 +68,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--side", type=int, default=512, help="of the small scene, in pixels")
     parser.add_argument("--python-only", action="store_true", help="skip the command and REST")
-    options, os.environ["OPENBLAS_NUM_THREADS"] = parser.parse_args(), "1"
+    options = parser.parse_args()
     small = Size(options.side)
     sizes = {"warm-up": Size(256), "small": small, "large": Size(round(options.side * 10**0.5))}
     sizes |= {what: replace(small, **{what: 10}) for what in ("samples", "bands", "classes")}

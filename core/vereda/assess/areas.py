@@ -35,7 +35,13 @@ class Areas(Table):
 
 
 def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
-    context, legend = context or Context(), legend_of(class_map)
+    context = context or Context()
+    return areas_of(class_map, count_by_window(class_map, context.windows(class_map), context))
+
+
+def count_by_window(class_map: Raster, windows: list[Window], context: Context) -> Array:
+    """(window, 2, class): the pixels and the square metres."""
+    legend = legend_of(class_map)
     ground, size = Ground(class_map.grid), max(legend.codes) + 1
     codes_only = class_map.select([1])
 
@@ -48,7 +54,11 @@ def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
         weights = ground.pixel_areas_m2(window).ravel() * valid
         return np.stack([pixels, np.bincount(codes, weights, minlength=size)[legend.codes]])
 
-    pixels, square_metres = np.sum(list(context.map(count, context.windows(class_map))), axis=0)
+    return np.array(list(context.map(count, windows)))
+
+
+def areas_of(class_map: Raster, counts: Array) -> Areas:
+    pixels, square_metres = counts.sum(axis=0)
     hectares, total = square_metres / 1e4, square_metres.sum() / 1e4
     classes = [
         ClassArea(
@@ -57,7 +67,7 @@ def class_areas(class_map: Raster, context: Context | None = None) -> Areas:
             area_ha=hectares[index],
             share=hectares[index] / (total or 1),
         )
-        for index, entry in enumerate(legend.classes)
+        for index, entry in enumerate(legend_of(class_map).classes)
     ]
     return Areas(classes=classes, total_ha=total)
 

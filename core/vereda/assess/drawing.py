@@ -5,9 +5,11 @@ import secrets
 
 import numpy as np
 
-from vereda.assess.areas import class_areas
+from vereda.assess.areas import areas_of, count_by_window
 from vereda.assess.design import DesignOptions, plan_strata
 from vereda.engine import Array, Context, Legend, Raster, Window
+from vereda.engine.kernel import kernel
+from vereda.engine.legend import MAX_CODE
 from vereda.engine.reference import MAX_POINTS, UNLABELLED, Design, ReferenceSample, Stratum
 from vereda.errors import LimitExceeded, UnsuitableInput
 
@@ -23,7 +25,9 @@ def draw_sample(
 ) -> ReferenceSample:
     """Pixels drawn without replacement, to be labelled in `legend` or the map's own classes."""
     options, context = options or DesignOptions(), context or Context()
-    strata = plan_strata(class_areas(class_map, context.stage(0, 0.4)), options)
+    windows = list(class_map.grid.window.split(_SIDE_PX, _SIDE_PX))
+    counts = count_by_window(class_map, windows, context.stage(0, 0.4))
+    strata = plan_strata(areas_of(class_map, counts), options)
     codes, grid, context = class_map.select([1]), class_map.grid, context.stage(0.4, 1)
     assert grid.crs is not None
     assert class_map.info.legend is not None
@@ -35,7 +39,9 @@ def draw_sample(
         spacing = math.sqrt(sum(one.pixels for one in strata) / sum(one.points for one in strata))
         points = _on_lattice(codes, spacing, random, context)
     else:
-        points = _at_random(codes, strata, stratified, random, context)
+        present = np.isin(class_map.info.legend.codes, [one.code for one in strata])
+        pixels = counts[:, 0, present].T.astype(np.int64)
+        points = _at_random(codes, windows, pixels, strata, stratified, random, context)
     if len(points) < 2:
         raise UnsuitableInput("The lattice missed the map's valid pixels. Ask for more points.")
     if len(points) > MAX_POINTS:
@@ -69,22 +75,18 @@ def draw_sample(
 
 def _at_random(
     codes: Raster,
+    windows: list[Window],
+    counts: Array,
     strata: list[Stratum],
     stratified: bool,
     random: np.random.Generator,
     context: Context,
 ) -> Array:
-    """(point, 3): row, column and class. Ranks are drawn first, then found in their blocks."""
-    windows = list(codes.grid.window.split(_SIDE_PX, _SIDE_PX))
+    """(point, 3): row, column and class. `counts` is (stratum, window).
+
+    Ranks are drawn first, then found: pixels are ranked by class, window, row and column.
+    """
     present = [one.code for one in strata]
-
-    def count(window: Window) -> Array:
-        block = codes.read(window)
-        found = block.values[0][block.valid].astype(np.intp)
-        return np.bincount(found, minlength=present[-1] + 1)[present]
-
-    # Pixels are ranked by class, then by block, then by row and column.
-    counts = np.array(list(context.stage(0, 0.5).map(count, windows))).T
     ends = np.cumsum(counts)
     if stratified:
         starts = np.cumsum(counts.sum(axis=1)) - counts.sum(axis=1)
@@ -97,15 +99,36 @@ def _at_random(
     classes, blocks = np.take(present, cells // len(windows)), cells % len(windows)
 
     def find(number: int) -> Array:
-        block, here, found = codes.read(windows[number]), blocks == number, []
-        for code in np.unique(classes[here]):
-            places = np.flatnonzero((block.values[0] == code) & block.valid)
-            rows, columns = np.divmod(places[within[here & (classes == code)]], block.window.width)
-            corner = [block.window.row, block.window.column, code]
-            found.append(np.column_stack([rows, columns, np.zeros_like(rows)]) + corner)
-        return np.concatenate(found)
+        block, here = codes.read(windows[number]), np.flatnonzero(blocks == number)
+        here = here[np.argsort(classes[here], kind="stable")]  # a seed must keep its points
+        order, found = np.argsort(ranks[here]), np.empty((len(here), 3), np.int64)
+        values = block.filled(MAX_CODE + 1, np.uint16)[0]
+        found[order] = _locate(values, classes[here[order]], within[here[order]])
+        return found + np.array([block.window.row, block.window.column, 0])
 
-    return np.concatenate(list(context.stage(0.5, 1).map(find, np.unique(blocks).tolist())))
+    return np.concatenate(list(context.map(find, np.unique(blocks).tolist())))
+
+
+@kernel
+def _locate(values: Array, classes: Array, ranks: Array) -> Array:
+    """(point, 3), for points in order of class and then of rank among the class's pixels."""
+    found, row, passed = np.empty((len(ranks), 3), np.int64), 0, 0
+    for point in range(len(ranks)):
+        code = np.uint16(classes[point])
+        if point and classes[point] != classes[point - 1]:
+            row = passed = 0
+        while row < len(values) - 1:
+            line, in_row = values[row], np.int16(0)
+            for column in range(len(line)):
+                in_row = np.int16(in_row + (line[column] == code))
+            if passed + in_row > ranks[point]:
+                break
+            row, passed = row + 1, passed + in_row
+        left, column = ranks[point] - passed, 0
+        while column < values.shape[1] - 1 and (left or values[row, column] != code):
+            left, column = left - (values[row, column] == code), column + 1
+        found[point, 0], found[point, 1], found[point, 2] = row, column, code
+    return found
 
 
 def _on_lattice(

@@ -10,6 +10,7 @@ from vereda.classify.classifier import Classifier, Predictor
 from vereda.classify.forest import RandomForest
 from vereda.classify.training import Training
 from vereda.engine import Array, Context
+from vereda.engine.blas import one_blas_thread
 from vereda.engine.values import Arrays
 
 _SMOOTH_ROWS = 12_000  # the three smooth members gain little from more
@@ -67,7 +68,8 @@ def fit_linear(rows: Array, targets: Array, weights: Array, samples: int) -> Arr
         return surprise + (shrunk * shrunk).sum() / 2, gradient.ravel()
 
     start = np.zeros(len(targets) * len(rows))
-    found = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
+    with one_blas_thread():
+        found = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
     return {"linear": found.x.reshape(len(targets), -1)}
 
 

@@ -38,7 +38,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 
 
 def main() -> None:
-    # The engine gives each core a block of its own, so BLAS threads would only compete with it.
+    # The engine never uses BLAS threads, so do not even start them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make lasting objects by the thousand, and searching them for cycles finds none.
     gc.set_threshold(50_000)

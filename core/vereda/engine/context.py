@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
+from vereda.engine.blas import one_blas_thread
 from vereda.engine.grid import Window
 from vereda.engine.origin import Origin
 from vereda.engine.raster import Raster
@@ -125,9 +126,10 @@ class Context:
         """`work(item)` on all threads, yielded in order, with progress and few results held."""
         parallel = self.threads > 1 and len(items) > 1
         outcomes = self._in_threads(work, items) if parallel else map(work, items)
-        for done, outcome in enumerate(outcomes, 1):
-            self.progress(done / len(items))
-            yield outcome
+        with one_blas_thread():
+            for done, outcome in enumerate(outcomes, 1):
+                self.progress(done / len(items))
+                yield outcome
 
     def _in_threads(
         self, work: Callable[[Item], Outcome], items: Iterable[Item]

@@ -26,14 +26,19 @@ _GDAL = {"GDAL_PAM_ENABLED": False, "COG_TMP_COMPRESSION": "NONE"}
 
 
 def write_geotiff(
-    raster: Raster, path: Path, context: Context | None = None, cog: bool = False
+    raster: Raster,
+    path: Path,
+    context: Context | None = None,
+    cog: bool = False,
+    compress: bool = True,
 ) -> None:
     """Compute the raster on all threads. The file appears only once it is whole."""
     context, info = context or Context(), raster.info
     with atomic(path) as partial, rasterio.Env(**_GDAL), _write_failures():
         if not cog:
             # Floats hardly compress, so trying only costs time.
-            packing = {} if info.dtype.kind == "f" else {"compress": "zstd", "zstd_level": 1}
+            compress = compress and info.dtype.kind != "f"
+            packing = {"compress": "zstd", "zstd_level": 1} if compress else {}
             _write_tiles(raster, partial, context, packing)
             return
         # The COG driver can only copy, and would hold a raster given by blocks in memory.

@@ -1,8 +1,11 @@
 """Trace a raster of labels into polygons, and write them to a GeoPackage strip by strip."""
 
 import warnings
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -105,15 +108,12 @@ def regions(labels: Raster, context: Context | None = None) -> Iterator[Regions]
         strip = _trace(block, ground)
         held, new = len(open_labels), strip.regions
         values, areas = np.append(open_labels, new.labels), np.append(open_areas, new.areas_m2)
-        pieces = open_pieces + [[outline] for outline in new.outlines]
+        outlines = np.append(np.empty(held, object), new.outlines)
         pairs = np.stack([above, strip.top + held])[:, (above >= 0) & (strip.top >= 0)]
         pairs = pairs[:, values[pairs[0]] == values[pairs[1]]]
         links = coo_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(len(values),) * 2)
         group = connected_components(links, directed=False)[1]
         firsts = np.unique(group, return_index=True)[1]
-        for member in np.unique(pairs).tolist():
-            if (first := firsts[group[member]]) != member:
-                pieces[first] += pieces[member]
         values, areas = values[firsts], np.bincount(group, areas).astype(np.float64)
 
         going_on = (strip.bottom >= 0) & (block.window != windows[-1])
@@ -121,10 +121,14 @@ def regions(labels: Raster, context: Context | None = None) -> Iterator[Regions]
         above = np.full(grid.width, -1)
         above[going_on] = places
         open_labels, open_areas = values[still_open], areas[still_open]
-        open_pieces = [pieces[first] for first in firsts[still_open]]
-        done = np.setdiff1d(np.arange(len(firsts)), still_open)
-        whole = [_joined(pieces[first]) for first in firsts[done]]
-        yield Regions(values[done], np.array(whole, object), areas[done])
+        pieces = defaultdict[int, list[object]](list)  # only of regions that cross a strip's edge
+        for member in np.flatnonzero(np.isin(group, [*group[:held], *still_open])).tolist():
+            pieces[group[member]] += open_pieces[member] if member < held else [outlines[member]]
+        open_pieces, outlines = [pieces.pop(number) for number in still_open], outlines[firsts]
+        for number, parts in pieces.items():
+            outlines[number] = _joined(parts)
+        done = np.delete(np.arange(len(firsts)), still_open)
+        yield Regions(values[done], outlines[done], areas[done])
 
 
 def _joined(pieces: list[object]) -> object:
@@ -140,19 +144,20 @@ def _joined(pieces: list[object]) -> object:
 def _trace(block: Block, ground: Ground | None) -> _Strip:
     window = block.window
     distinct, numbers = np.unique(block.filled(0, np.int64)[0], return_inverse=True)
-    found, points, ring_sizes, ring_counts = [], [], [], []
+    found, points, ring_sizes, ring_counts = [], array("d"), [], []
     for polygon, number in shapes(numbers.astype(np.int32), block.valid, connectivity=4):
         found.append(int(number))
         ring_counts.append(len(polygon["coordinates"]))
         for ring in polygon["coordinates"]:
             ring_sizes.append(len(ring))
-            points += ring
-    corners = np.array(points, np.float64).reshape(-1, 2) + np.array([0, window.row])
+            points.extend(chain.from_iterable(ring))
+    corners = np.frombuffer(points).reshape(-1, 2) + np.array([0, window.row])
     ring = np.repeat(np.arange(len(ring_sizes)), ring_sizes)
     owner = np.repeat(np.arange(len(found)), ring_counts)
     outlines = np.zeros(0, object)
     if found:
-        outlines = shapely.polygons(shapely.linearrings(corners, indices=ring), indices=owner)
+        starts = np.cumsum([0, *ring_sizes]), np.cumsum([0, *ring_counts])
+        outlines = shapely.from_ragged_array(shapely.GeometryType.POLYGON, corners, starts)
 
     def holders(y: int) -> Array:
         on_line = corners[:, 1] == y

@@ -5,14 +5,13 @@ its size and then its class in one number, so that the greater rank is the large
 equal ones the lower code.
 """
 
-from typing import Any
-
 import numpy as np
 
 from vereda.engine import Array
 from vereda.engine.compiler import compiled, inlined
 
-STRIDE = 1024
+_SHIFT = 10
+STRIDE = 1 << _SHIFT
 CODES = 1 << 16
 
 
@@ -34,25 +33,19 @@ def runs_of(codes: Array) -> tuple[Array, Array]:
 
 
 @compiled
-def merged_runs(ends: Array, patches: Array, classes: Array, width: int) -> tuple[Array, Array]:
-    """The runs once each patch has taken its new class."""
-    new_ends, new_classes, count = np.empty_like(ends), np.empty_like(ends), 0
-    for run in range(len(ends)):
-        own, following = classes[patches[run]], classes[patches[min(run + 1, len(ends) - 1)]]
-        new_ends[count], new_classes[count] = ends[run], own
-        count += (own != following) | (ends[run] & (STRIDE - 1) == width)
-    return new_ends[:count], new_classes[:count]
-
-
-@compiled
 def paint(ends: Array, patches: Array, values: Array, pixels: Array) -> None:
-    """Give each pixel its patch's value."""
-    run = 0
-    for row in range(len(pixels)):
-        line = pixels[row]
-        for column in range(len(line)):
-            line[column] = values[patches[np.uint64(run)]]
-            run += ends[np.uint64(run)] == row * STRIDE + column + 1
+    """Give each pixel its patch's value: mark where it changes, then carry it along."""
+    flat, width = pixels.reshape(-1), pixels.shape[1]
+    flat[:] = 0
+    start, carried = np.uint64(0), flat[0]
+    for run in range(len(ends)):
+        value = values[patches[run]]
+        flat[start], carried = value ^ carried, value
+        start = np.uint64((ends[run] >> _SHIFT) * width + (ends[run] & (STRIDE - 1)))
+    carried = flat[0]
+    for pixel in range(1, len(flat)):
+        carried ^= flat[np.uint64(pixel)]
+        flat[np.uint64(pixel)] = carried
 
 
 @compiled
@@ -92,8 +85,12 @@ def join(pairs: Array, classes: Array) -> tuple[Array, int]:
         alike[np.uint64(count)] = pair
         count += classes[pairs[pair, 0]] == classes[pairs[pair, 1]]
     for pair in alike[:count]:
-        a, b = _root(parents, pairs[pair, 0]), _root(parents, pairs[pair, 1])
-        parents[max(a, b)] = min(a, b)
+        early, late = min(pairs[pair, 0], pairs[pair, 1]), max(pairs[pair, 0], pairs[pair, 1])
+        if parents[late] == late or parents[late] == parents[early]:  # nearly always: no search
+            parents[late] = parents[early]
+        else:
+            a, b = _root(parents, early), _root(parents, late)
+            parents[max(a, b)] = parents[early] = parents[late] = min(a, b)
     numbers, count = np.empty(len(classes), np.uint32), 0
     for member in range(len(classes)):  # a parent always comes before its children
         numbers[member] = count
@@ -121,43 +118,70 @@ def measure(
     return ranks, sides
 
 
-@inlined
-def _note(offers: Array, count: Any, a: int, b: int, small: Array) -> Any:
-    offers[count, 0], offers[count, 1] = a, b
-    count += np.uint64(small[a] & (a != b))
-    offers[count, 0], offers[count, 1] = b, a
-    return count + np.uint64(small[b] & (a != b))
+@compiled
+def beside(ends: Array, width: int) -> Array:
+    """(pair, 2): the runs that follow each other in a row."""
+    pairs, count = np.empty((len(ends), 2), np.uint32), np.uint64(0)
+    for run in range(len(ends)):
+        pairs[count, 0], pairs[count, 1] = run, run + 1
+        count += np.uint64(ends[run] & (STRIDE - 1) != width)
+    return pairs[:count]
 
 
 @compiled
-def neighbours(
-    ends: Array, pairs: Array, patches: Array, ranks: Array, on_edge: Array, width: int, least: int
-) -> tuple[Array, Array]:
-    """Each small patch's best rank among the inner patches that it touches, and the pairs of a
-    small patch with one on the tile's edge, whose rank is not known here."""
-    small = (ranks > 0) & (ranks < least * CODES)
-    offers, count = np.empty((2 * (len(pairs) + len(ends)), 2), np.uint32), np.uint64(0)
+def borders(pairs: Array, patches: Array, ranks: Array, least: int) -> Array:
+    """The pairs as patches, but for those that can never matter: only a small patch changes."""
+    weight = np.empty(len(ranks), np.int8)
+    for patch in range(len(ranks)):
+        weight[patch] = (ranks[patch] < least * CODES) - 3 * (ranks[patch] == 0)
+    kept, count = np.empty((len(pairs) + 1, 2), np.uint32), np.uint64(0)
     for pair in range(len(pairs)):
-        count = _note(offers, count, patches[pairs[pair, 0]], patches[pairs[pair, 1]], small)
-    for run in range(len(ends) - 1):
-        beside = patches[run + 1] if ends[run] & (STRIDE - 1) != width else patches[run]
-        count = _note(offers, count, patches[run], beside, small)
-    best, inner, kept = np.zeros(len(ranks), np.int64), ranks * ~on_edge, np.uint64(0)
-    last = np.full(len(ranks), len(ranks), np.uint32)
-    for pair in range(count):
-        own, other = offers[pair, 0], offers[pair, 1]
-        best[own] = max(best[own], inner[other])
-        offers[kept, 0], offers[kept, 1] = own, other
-        kept += np.uint64((inner[other] != ranks[other]) & (last[own] != other))
-        last[own] = other
-    return best, offers[:kept]
+        a, b = patches[pairs[pair, 0]], patches[pairs[pair, 1]]
+        kept[count, 0], kept[count, 1] = a, b
+        count += np.uint64((a != b) & (weight[a] + weight[b] > 0))
+    return kept[:count]
+
+
+@compiled
+def without_most_repeats(pairs: Array) -> Array:
+    seen, kept, count = np.zeros(1 << 14, np.uint64), np.empty_like(pairs), np.uint64(0)
+    for pair in range(len(pairs)):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        key = np.uint64(min(a, b)) << np.uint64(32) | np.uint64(max(a, b))
+        slot = key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(50)
+        kept[count, 0], kept[count, 1] = a, b
+        count += np.uint64(seen[slot] != key)
+        seen[slot] = key
+    return kept[:count]
+
+
+@compiled
+def involving(pairs: Array, chosen: Array) -> Array:
+    kept, count = np.empty((len(pairs) + 1, 2), np.uint32), 0
+    for pair in range(len(pairs)):
+        if chosen[pairs[pair, 0]] | chosen[pairs[pair, 1]]:
+            kept[count, 0], kept[count, 1] = pairs[pair, 0], pairs[pair, 1]
+            count += 1
+    return kept[:count]
 
 
 @compiled
 def offer(best: Array, pairs: Array, ranks: Array) -> None:
-    """Raise each pair's first patch's `best` to the rank of its second."""
+    """Raise each patch's `best` to the highest rank that it is paired with."""
     for pair in range(len(pairs)):
-        best[pairs[pair, 0]] = max(best[pairs[pair, 0]], ranks[pairs[pair, 1]])
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        best[a], best[b] = max(best[a], ranks[b]), max(best[b], ranks[a])
+
+
+@compiled
+def pooled(ranks: Array, classes: Array, groups: Array, count: int) -> Array:
+    """The ranks of groups of patches, each group being of one class."""
+    total = np.zeros(count, np.int64)
+    for patch in range(len(ranks)):
+        if classes[patch] >= 0:
+            size = (total[groups[patch]] & -CODES) + (ranks[patch] & -CODES)
+            total[groups[patch]] = size | (CODES - 1 - classes[patch])
+    return total
 
 
 def classes_of(ranks: Array) -> Array:

@@ -1,8 +1,8 @@
 """Remove a whole map's small patches, with only the tiles' edges in memory.
 
-Each round labels the tiles that changed and joins the patches that meet at their edges. Then every
-small patch takes the class of its largest neighbour at once. The largest of those that change joins
-one that does not, so the patches grow fewer until none can change.
+Each tile is labelled once, into a graph of its patches. A round joins the patches that meet at the
+tiles' edges, and every small patch then takes the class of its largest neighbour at once. The
+largest of those that change joins one that does not, so the patches grow fewer until none can.
 """
 
 import shutil
@@ -41,10 +41,10 @@ class Sieved(Raster):
         self._folder = Path(tempfile.mkdtemp(prefix="vereda-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         tiles = list(info.grid.window.split(TILE_PX, TILE_PX))
-        self._layouts: dict[Window, list[tuple[np.dtype[np.generic], int]]] = {}
+        self._layouts: dict[Path, list[tuple[np.dtype[np.generic], int]]] = {}
 
         def begin(tile: Window) -> Rim:
-            return self._survey(tile, *runs.runs_of(source.read(tile).filled(-1, np.int32)[0]))
+            return self._label(tile, source.read(tile).filled(-1, np.int32)[0])
 
         rims, done = dict(zip(tiles, context.stage(0, 0.5).map(begin, tiles), strict=True)), 0.5
         while due := self._settle_rims(rims):
@@ -52,25 +52,33 @@ class Sieved(Raster):
             renewed = list(stage.map(lambda work: self._advance(*work), due))
             rims.update(zip((tile for tile, _, _ in due), renewed, strict=True))
 
-    def _survey(self, tile: Window, ends: Array, classes: Array) -> Rim:
-        width = tile.width
+    def _label(self, tile: Window, codes: Array) -> Rim:
+        (ends, classes), width = runs.runs_of(codes), tile.width
         touching = runs.contacts(ends, width, self._diagonal)
         patches, count = runs.join(touching, classes)
         ranks, sides = runs.measure(ends, classes, patches, count, width)
         rows = (np.array([0, tile.height - 1]) * runs.STRIDE)[:, None] + np.arange(width)
-        lines = [*patches[ends.searchsorted(rows.astype(np.int32), "right")], *sides.T]
-        on_edge = np.zeros(count, bool)
-        on_edge[np.concatenate(lines)] = True
-        best, pairs = runs.neighbours(ends, touching, patches, ranks, on_edge, width, self._least)
-        rim, numbers = np.flatnonzero(on_edge), np.empty(count, np.uint32)
-        numbers[rim] = np.arange(len(rim))
-        outer = on_edge[pairs[:, 0]]
-        self._save(tile, ends, patches, ranks, best, rim, pairs)
-        restless = not outer.all() or np.count_nonzero(best) > np.count_nonzero(best[rim])
-        on_lines = tuple(numbers[line] for line in lines)
-        return Rim(
-            ranks[rim], best[rim], numbers[pairs.compress(outer, 0)], on_lines, bool(restless)
+        edge = np.append(patches[ends.searchsorted(rows.astype(np.int32), "right")], sides.T)
+        parts = touching, runs.beside(ends, width)
+        pairs = np.concatenate([runs.borders(part, patches, ranks, self._least) for part in parts])
+        self._save(tile, "runs", ends, patches)
+        return self._survey(
+            tile, np.arange(count, dtype=np.uint32), ranks, runs.without_most_repeats(pairs), edge
         )
+
+    def _survey(self, tile: Window, now: Array, ranks: Array, pairs: Array, edge: Array) -> Rim:
+        """`now` is the patch that each of the first ones has become part of."""
+        rim, on_lines = np.unique(edge, return_inverse=True)
+        self._save(tile, "graph", now, ranks, pairs, edge, rim)
+        on_edge, best = np.zeros(len(ranks), bool), np.zeros_like(ranks)
+        on_edge[rim] = True
+        small = ranks < self._least * runs.CODES
+        near = runs.involving(pairs, small & on_edge)
+        runs.offer(best, near, ranks * ~on_edge)
+        among = rim.searchsorted(near[on_edge[near].all(axis=1)])
+        restless = len(near) < len(pairs) or (small & ~on_edge)[near].any()
+        lines = np.split(on_lines.astype(np.uint32), np.cumsum([*[tile.width] * 2, tile.height]))
+        return Rim(ranks[rim], best[rim], among, tuple(lines), bool(restless))
 
     def _settle_rims(self, rims: dict[Window, Rim]) -> list[tuple[Window, Array, Array]]:
         """The tiles that may change, each with its edge patches' true ranks and next classes."""
@@ -78,12 +86,10 @@ class Sieved(Raster):
         own = np.concatenate([rim.ranks for rim in rims.values()])
         classes, seams = runs.classes_of(own), self._seams(list(rims.values()), starts)
         patches, count = runs.join(seams, classes)
-        ranks, best = np.zeros((2, count), np.int64)
-        np.add.at(ranks, patches, own & -runs.CODES)
-        ranks[patches] |= own & (runs.CODES - 1)
+        ranks, best = runs.pooled(own, classes, patches, count), np.zeros(count, np.int64)
         np.maximum.at(best, patches, np.concatenate([rim.best for rim in rims.values()]))
         within = [rim.pairs + start for rim, start in zip(rims.values(), starts, strict=False)]
-        runs.offer(best, patches[np.concatenate([seams, seams[:, ::-1], *within])], ranks)
+        runs.offer(best, patches[np.concatenate([seams, *within])], ranks)
         following = runs.absorbed(ranks, best, self._least)[patches]
         changed, ranks = following != classes, ranks[patches]
         return [
@@ -110,21 +116,28 @@ class Sieved(Raster):
         return np.concatenate(pairs)
 
     def _advance(self, tile: Window, rim_ranks: Array, rim_classes: Array) -> Rim:
-        ends, patches, ranks, best, rim, pairs = self._load(tile)
+        now, own, pairs, edge, rim = self._load(tile, "graph")
+        pairs, ranks, best = pairs.reshape(-1, 2), own.copy(), np.zeros_like(own)
         ranks[rim] = rim_ranks
-        runs.offer(best, pairs.reshape(-1, 2), ranks)
+        runs.offer(best, pairs, ranks)
         classes = runs.absorbed(ranks, best, self._least)
         classes[rim] = rim_classes
-        return self._survey(tile, *runs.merged_runs(ends, patches, classes, tile.width))
+        groups, count = runs.join(pairs, classes)
+        ranks = runs.pooled(own, classes, groups, count)
+        pairs = runs.borders(pairs, groups, ranks, self._least)
+        return self._survey(tile, groups.take(now), ranks, pairs, groups.take(edge))
 
-    def _save(self, tile: Window, *arrays: Array) -> None:
-        self._layouts[tile] = [(array.dtype, array.size) for array in arrays]
-        with (self._folder / f"{tile.row}-{tile.column}").open("wb") as file:
+    def _save(self, tile: Window, what: str, *arrays: Array) -> None:
+        path = self._folder / f"{what}-{tile.row}-{tile.column}"
+        self._layouts[path] = [(array.dtype, array.size) for array in arrays]
+        path.unlink(missing_ok=True)  # ext4 writes a truncated file out to the disk on closing
+        with path.open("wb") as file:
             file.writelines(array.data for array in arrays)
 
-    def _load(self, tile: Window) -> list[Array]:
-        with (self._folder / f"{tile.row}-{tile.column}").open("rb") as file:
-            return [np.fromfile(file, dtype, size) for dtype, size in self._layouts[tile]]
+    def _load(self, tile: Window, what: str) -> list[Array]:
+        path = self._folder / f"{what}-{tile.row}-{tile.column}"
+        with path.open("rb") as file:
+            return [np.fromfile(file, dtype, size) for dtype, size in self._layouts[path]]
 
     def _read(self, window: Window) -> Block:
         values = np.empty((1, window.height, window.width), self.info.dtype)
@@ -134,9 +147,9 @@ class Sieved(Raster):
             for column in columns:
                 tile = Window(row, column, TILE_PX, TILE_PX).overlap(self.grid.window)
                 shared = tile.overlap(window)
-                ends, patches, ranks, *_ = self._load(tile)
+                now, ranks, *_ = self._load(tile, "graph")
                 codes = np.where(ranks > 0, runs.classes_of(ranks), self.info.nodata or 0)
                 pixels = np.empty((tile.height, tile.width), values.dtype)
-                runs.paint(ends, patches, codes.astype(values.dtype), pixels)
+                runs.paint(*self._load(tile, "runs"), codes.astype(values.dtype).take(now), pixels)
                 values[0][shared.within(window).slices] = pixels[shared.within(tile).slices]
         return Block.of(values, window, self.info.nodata)
