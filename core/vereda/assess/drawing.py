@@ -104,7 +104,8 @@ def _at_random(
         order, found = np.argsort(ranks[here]), np.empty((len(here), 3), np.int64)
         values = block.filled(MAX_CODE + 1, np.uint16)[0]
         found[order] = _locate(values, classes[here[order]], within[here[order]])
-        return found + np.array([block.window.row, block.window.column, 0])
+        found[:, :2] += block.window[:2]
+        return found
 
     return np.concatenate(list(context.map(find, np.unique(blocks).tolist())))
 
@@ -118,9 +119,9 @@ def _locate(values: Array, classes: Array, ranks: Array) -> Array:
         if point and classes[point] != classes[point - 1]:
             row = passed = 0
         while row < len(values) - 1:
-            line, in_row = values[row], np.int16(0)
+            line, in_row = values[row], 0
             for column in range(len(line)):
-                in_row = np.int16(in_row + (line[column] == code))
+                in_row += line[column] == code
             if passed + in_row > ranks[point]:
                 break
             row, passed = row + 1, passed + in_row
