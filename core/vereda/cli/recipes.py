@@ -57,4 +57,4 @@ def operations(
         echo(json.dumps([info.model_dump(mode="json") for info in described], indent=1))
         return
     for info in described:
-        echo(f"{info.name:<20}{info.summary}")
+        echo(f"{info.name:<26} {info.summary}")
