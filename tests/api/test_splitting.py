@@ -8,7 +8,9 @@ import rasterio
 from sqlalchemy import delete, select, update
 
 from tests.support.wide_scene import write_wide_scene
+from vereda.assess.areas import MeasureAreas, class_areas
 from vereda.classify.mlc import Gaussians
+from vereda.formats.raster_file import open_own
 from vereda_server.database.types import now
 from vereda_server.jobs.sweeper import sweep
 from vereda_server.models.jobs import Part, Task, Worker
@@ -156,9 +158,18 @@ def test_a_part_is_retried_alone_and_fails_its_job_in_the_end(site, split):
     assert "memory" in job["error"]
 
 
-def test_the_merge_computes_no_block_again(site, split, monkeypatch):
+def test_the_file_and_the_areas_come_from_the_blocks_side_by_side(site, split, monkeypatch):
     for part in split.parts:
         execute(site, part.id, "other")
     monkeypatch.setattr(Gaussians, "labels", lambda *_: 1 / 0)
     execute(site, split.job_id, "one")
-    assert split.get(f"jobs/{split.job_id}")["state"] == "succeeded"
+    closing = parts_of(site, split.job_id)
+    assert [part.request["step"] for part in closing] == ["map", "areas"]
+    for part in reversed(closing):
+        execute(site, part.id, "other")
+    monkeypatch.setattr(MeasureAreas, "run", lambda *_, **__: 1 / 0)
+    execute(site, split.job_id, "one")
+    class_map, areas = split.get(f"jobs/{split.job_id}")["results"]
+    written = open_own(site.files(split.id).store().path(class_map["key"], "map"))
+    assert areas["table"] == class_areas(written).model_dump(mode="json")
+    assert list(written.notes) == class_map["notes"]

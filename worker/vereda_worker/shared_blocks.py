@@ -1,11 +1,11 @@
 """The blocks of a raster that several workers compute, each left in a file of its own."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 
 from vereda.engine import Block, Context, Raster, Window
-from vereda.engine.values import load_arrays, save_arrays
 from vereda.formats.atomic import atomic
 
 
@@ -25,16 +25,21 @@ class SharedBlocks(Raster):
         if (path := self._path(self.windows[number])).exists():
             return
         block = self._raster.read(self.windows[number])
-        gaps = {} if block.band_valid.all() else {"valid": block.band_valid}
+        # Bare arrays, because a zip's headers and checksums take longer than reading the pixels.
+        arrays = BytesIO()  # writing to a file itself, NumPy would not say that the disk is full
+        np.save(arrays, block.values)
+        if not block.band_valid.all():
+            np.save(arrays, block.band_valid)
         with atomic(path) as partial:
-            save_arrays(partial, {"values": block.values, **gaps})
+            partial.write_bytes(arrays.getbuffer())
 
     def _read(self, window: Window) -> Block:
         if not (path := self._path(window)).exists():
             return self._raster.read(window)
-        kept = load_arrays(path)
-        whole = np.ones((1, window.height, window.width), bool)
-        return Block(kept["values"], kept.get("valid", whole), window)
+        with path.open("rb") as file:
+            values = np.load(file)
+            valid = np.load(file) if file.peek(1) else np.ones((1, *values.shape[1:]), bool)
+        return Block(values, valid, window)
 
     def _path(self, window: Window) -> Path:
-        return self._folder / f"{'-'.join(map(str, window))}.npz"
+        return self._folder / f"{'-'.join(map(str, window))}.npy"

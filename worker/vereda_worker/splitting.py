@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
+from vereda.assess.areas import MeasureAreas
 from vereda.engine import Context, Raster, Window
 from vereda.engine.context import KEY_LENGTH, Cell
 from vereda.engine.store import Store
@@ -15,6 +16,7 @@ from vereda_server.plans import Plan
 from vereda_worker.run import Run
 from vereda_worker.shared_blocks import SharedBlocks
 
+_SHORTEST_PART_S = 0.2  # each part has to be claimed, and to prepare its model
 _LONGEST_PART_S = 30  # others get their turn between parts
 _MOST_PARTS = 2000
 _MOST_SPLITS = 100
@@ -28,6 +30,7 @@ class Splitter:
         self._run, self._plan = run, plan
         self._folder = run.files.parts(run.job.id)
         self._worth_s = run.site.settings.split_seconds
+        self._handed_out = [split["label"] for split in run.job.splits or []]
 
     def steps(self, names: Sequence[str], context: Context) -> None:
         if self._may_split(label := f"steps from {names[0]}"):
@@ -36,7 +39,9 @@ class Splitter:
     def blocks(self, name: str, raster: Raster, context: Context) -> Raster:
         shared = SharedBlocks(raster, self._folder / self._plan.keys[name], context)
         count = len(shared.windows)
-        if count < 3 or not self._may_split(label := f"blocks of {name}"):
+        if (label := f"blocks of {name}") in self._handed_out:
+            self._finish_together(name, context.stage(1, 1))
+        if count < 3 or not self._may_split(label):
             return shared
         # The block nearest the middle tells the cost, since a scene's corners are often empty.
         middle = raster.grid.height // 2, raster.grid.width // 2
@@ -49,7 +54,8 @@ class Splitter:
             return shared
         rest = [number for number in range(count) if number != trial]
         most = max(math.ceil(_LONGEST_PART_S / block_s), math.ceil(count / _MOST_PARTS))
-        groups = dwindling(rest, self._workers, context.threads, most)
+        fewest = min(math.ceil(_SHORTEST_PART_S / block_s), len(rest) // (2 * self._workers))
+        groups = dwindling(rest, self._workers, max(fewest, context.threads), most)
         parts = [RunPart(plan=self._plan, step=name, blocks=group) for group in groups]
         return self._run.split(label, parts, context)
 
@@ -71,9 +77,17 @@ class Splitter:
             shared = self._workers > 1 or self._run.job.splits
             yield store.arrays(f"{key}-{number}", compute) if shared else compute()
 
+    def _finish_together(self, name: str, context: Context) -> None:
+        """A file has one writer, so another worker counts the map's areas meanwhile."""
+        steps = self._plan.recipe.steps
+        areas = [s.id for s in steps if s.op == MeasureAreas.name and s.sources("map") == [name]]
+        if areas and self._may_split(label := f"file of {name}"):
+            part = partial(RunPart, plan=self._plan, from_blocks=True)
+            self._run.split(label, [part(step=name), part(step=areas[0])], context)
+
     def _may_split(self, label: str) -> bool:
         """Nothing is handed out twice, so a job always ends."""
-        earlier = [split["label"] for split in self._run.job.splits or []]
+        earlier = self._handed_out
         return label not in earlier and len(earlier) < _MOST_SPLITS and self._workers > 1
 
     @cached_property

@@ -69,6 +69,8 @@ class RunPart(JobRequest):
     blocks: list[int] = Field(default_factory=list)
     cells: list[int] = Field(default_factory=list)
     cells_key: str = ""
+    from_blocks: bool = False
+    """Whether it writes the file, or counts the areas, of a raster that earlier parts computed."""
 
     @property
     def size(self) -> int:
