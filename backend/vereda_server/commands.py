@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer, echo
 
 from vereda.errors import VeredaError
-from vereda_server.startup import open_site
+from vereda_server.startup import collect_less_often, open_site
 
 app = Typer()
 DataFolder = Annotated[
@@ -28,11 +28,14 @@ def serve(
     Example:
       vereda serve --demo --port 8080
     """
+    collect_less_often()
     site = open_site(data)
-    from vereda_server import examples, serving
+    from vereda_server import serving
 
     if demo:
-        examples.add_simulated_example(site)
+        from vereda_server.examples import add_simulated_example
+
+        add_simulated_example(site)
     serving.serve(site, host, port)
 
 

@@ -1,12 +1,15 @@
 """Building blocks of the API's schemas."""
 
-import json
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
+import numpy as np
 import shapely
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic_core import PydanticSerializationError, to_json
 from shapely.errors import ShapelyError
 
+from vereda.engine import Array
 from vereda.errors import LimitExceeded, UnsuitableInput
 
 MAX_VERTICES = 1_000_000
@@ -52,20 +55,27 @@ class Geometry(BaseModel):
         return cls.model_validate_json(shapely.to_geojson(shape))
 
     def shape(self) -> Any:
-        """A valid, flat shapely geometry. A ring that crosses itself becomes its separate loops."""
-        try:
-            shape = shapely.force_2d(shapely.from_geojson(json.dumps(dict(self))))
-        except (ShapelyError, RecursionError) as error:
-            raise UnsuitableInput(f"That is not a GeoJSON {self.type}: {error}") from error
-        if shapely.get_num_coordinates(shape) > MAX_VERTICES:
-            raise LimitExceeded(f"A geometry may have {MAX_VERTICES:,} vertices. Simplify it.")
-        if (abs(shapely.get_coordinates(shape)) > (360, 90)).any():
-            raise UnsuitableInput("Coordinates must be degrees: longitude first, then latitude.")
-        if not shape.is_valid:
-            shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
-        if shape.is_empty:
-            raise UnsuitableInput("The geometry is empty, or encloses nothing. Draw it again.")
-        return shape
+        return shapes_of([self])[0]
+
+
+def shapes_of(geometries: Sequence[Geometry]) -> Array:
+    """Valid, flat shapely geometries. A ring that crosses itself becomes its separate loops."""
+    try:
+        texts = np.array([to_json(vars(one)) for one in geometries], object)
+        shapes: Array = shapely.from_geojson(texts)
+    except (ShapelyError, PydanticSerializationError) as error:
+        types = " or ".join(dict.fromkeys(one.type for one in geometries))
+        raise UnsuitableInput(f"That is not a GeoJSON {types}: {error}") from error
+    if (shapely.get_num_coordinates(shapes) > MAX_VERTICES).any():
+        raise LimitExceeded(f"A geometry may have {MAX_VERTICES:,} vertices. Simplify it.")
+    if (abs(shapely.get_coordinates(shapes)) > (360, 90)).any():
+        raise UnsuitableInput("Coordinates must be degrees: longitude first, then latitude.")
+    shapes = shapely.force_2d(shapes)
+    broken = ~shapely.is_valid(shapes)
+    shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
+    if shapely.is_empty(shapes).any():
+        raise UnsuitableInput("The geometry is empty, or encloses nothing. Draw it again.")
+    return shapes
 
 
 def numbers(text: str | None, name: str, count: int | None = None) -> list[float]:

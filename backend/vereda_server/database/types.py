@@ -37,14 +37,18 @@ class Geometry(UserDefinedType[Any]):
         return "geometry(Geometry,4326)"
 
     def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any]:
-        if dialect.name == "sqlite":
-            return lambda shape: shapely.to_wkb(shape, output_dimension=2)
-        return lambda shape: shapely.to_wkb(
-            shapely.set_srid(shape, 4326), hex=True, include_srid=True, output_dimension=2
-        )
+        return lambda given: given if isinstance(given, bytes | str) else encoded(given, dialect)
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
         return lambda stored: shapely.from_wkb(stored)
+
+
+def encoded(shapes: Any, dialect: Dialect) -> Any:
+    """One or many, as a `Geometry` column stores them. It takes these as well as shapes."""
+    if dialect.name == "sqlite":
+        return shapely.to_wkb(shapes, output_dimension=2)
+    placed = shapely.set_srid(shapes, 4326)
+    return shapely.to_wkb(placed, hex=True, include_srid=True, output_dimension=2)
 
 
 @compiles(Geometry, "sqlite")

@@ -6,6 +6,7 @@ from vereda.errors import UnsuitableInput
 from vereda_server.access import Access
 from vereda_server.database.types import now
 from vereda_server.errors import Conflict, NotFound
+from vereda_server.fields import shapes_of
 from vereda_server.models import LegendEntry, Sample, SampleRevision, SampleSet
 from vereda_server.models.samples import SampleState
 from vereda_server.projects import ProjectLegend, begin_change
@@ -21,10 +22,12 @@ class Applied(NamedTuple):
 
 
 def apply_edits(access: Access, edits: Edits) -> Applied:
+    drawn = (*(new.geometry for new in edits.create), *(e.geometry for e in edits.update))
+    shapes = iter(shapes_of([one for one in drawn if one]))  # before the project is locked
     batch = _Batch(access, edits)
     restored = [batch.restore(sample_id) for sample_id in edits.restore]
-    created = [batch.create(new) for new in edits.create]
-    updated = [batch.update(change) for change in edits.update]
+    created = [batch.create(new, next(shapes)) for new in edits.create]
+    updated = [batch.update(change, change.geometry and next(shapes)) for change in edits.update]
     for deletion in edits.delete:
         batch.delete(deletion.id, deletion.revision)
     batch.commit()
@@ -67,7 +70,7 @@ class _Batch:
             self._sets[set_id].revision = self._change
         self._access.session.commit()
 
-    def create(self, new: SampleCreate) -> SampleRow:
+    def create(self, new: SampleCreate, shape: Any) -> SampleRow:
         if new.client_key in self._sent_before:
             return self._sent_before[new.client_key]
         training = (row.id for row in self._sets.values() if row.purpose == "training")
@@ -75,7 +78,7 @@ class _Batch:
             set_id=new.set_id or min(training, default=0),
             class_id=new.class_id,
             name=new.name,
-            geometry=new.geometry.shape(),
+            geometry=shape,
             client_key=new.client_key,
             author_id=self._user_id,
             updated_at=self._time,
@@ -86,11 +89,11 @@ class _Batch:
             self._sent_before[new.client_key] = row
         return row
 
-    def update(self, change: SampleUpdate) -> SampleRow:
+    def update(self, change: SampleUpdate, shape: Any) -> SampleRow:
         row, changes = self._find(change.id), change.changes("name")
         del changes["id"], changes["revision"]
-        if change.geometry is not None:
-            changes["geometry"] = change.geometry.shape()
+        if shape is not None:
+            changes["geometry"] = shape
         # Nothing to change: so an edit can be sent again after its answer was lost.
         if row.deleted_at is None and all(getattr(row, n) == new for n, new in changes.items()):
             return row

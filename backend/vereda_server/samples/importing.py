@@ -3,17 +3,15 @@
 import numpy as np
 import shapely
 from pydantic import ValidationError
-from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from vereda.engine import Legend, Samples
 from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput, explain
-from vereda_server.models import LegendEntry, Sample, SampleSet
+from vereda_server.database.types import now
+from vereda_server.models import LegendEntry, SampleSet
 from vereda_server.projects import ProjectLegend, begin_change, begin_legend_change
-from vereda_server.samples.rows import located
-
-_ROWS_PER_STATEMENT = 5000
+from vereda_server.samples.rows import insert_samples
 
 
 def add_samples(session: Session, into: SampleSet, samples: Samples, author_id: int | None) -> None:
@@ -33,12 +31,10 @@ def add_samples(session: Session, into: SampleSet, samples: Samples, author_id: 
         "set_id": into.id,
         "author_id": author_id,
         "changed_in": into.revision,
+        **dict.fromkeys(("created_at", "updated_at"), now()),
     }
-    for start in range(0, len(samples), _ROWS_PER_STATEMENT):
-        part = slice(start, start + _ROWS_PER_STATEMENT)
-        pairs = zip(geometries[part], samples.codes[part].tolist(), strict=True)
-        rows = [shared | located(shape) | {"class_id": class_ids[code]} for shape, code in pairs]
-        session.execute(insert(Sample), rows)
+    rows = (shared | {"class_id": class_ids[code]} for code in samples.codes.tolist())
+    insert_samples(session, rows, geometries)
 
 
 def merge_legend(session: Session, project_id: int, incoming: Legend) -> None:

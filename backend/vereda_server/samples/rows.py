@@ -1,15 +1,22 @@
 """Read and write many samples at once. Mapped objects would take most of a large edit's time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
+import shapely
 from sqlalchemy import insert, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from vereda_server.models import Sample, SampleRevision
+from vereda.engine import Array
+from vereda_server.database.ids import reserve_ids
+from vereda_server.database.types import encoded
+from vereda_server.models import Base, Sample, SampleRevision
+from vereda_server.models.base import Json
 
+_TABLE = Base.metadata.tables[Sample.__tablename__]
 _PER_QUERY = 10_000  # SQLite limits a statement's parameters
 _HISTORY = ("set_id", "class_id", "name", "geometry", "author_id", "updated_at", "deleted_at")
 
@@ -57,8 +64,7 @@ class SampleRows:
             self.write()
         changes = changes | {"revision": row.revision + 1}
         vars(row).update(changes)
-        place = located(row.geometry) if "geometry" in changes else {}
-        self._revised[row.id] = changes | place | {"id": row.id, "changed_in": self._change}
+        self._revised[row.id] = changes | {"id": row.id, "changed_in": self._change}
 
     def write(self) -> None:
         states = select(Sample.id, Sample.revision, *(getattr(Sample, name) for name in _HISTORY))
@@ -67,23 +73,35 @@ class SampleRows:
             self._session.execute(
                 insert(SampleRevision).from_select(["sample_id", "revision", *_HISTORY], earlier)
             )
-        if self._revised:
-            self._session.execute(update(Sample), list(self._revised.values()))
+        if revised := list(self._revised.values()):
+            moved = [columns for columns in revised if "geometry" in columns]
+            _locate(self._session, moved, [columns["geometry"] for columns in moved])
+            self._session.execute(update(Sample), revised)
         if self._new:
-            adding = insert(Sample).returning(Sample.id, sort_by_parameter_order=True)
-            new_ids = self._session.scalars(adding, list(map(self._columns, self._new)))
+            new_ids = reserve_ids(self._session, _TABLE, len(self._new))
             for row, new_id in zip(self._new, new_ids, strict=True):
                 row.id = new_id
+            shared = {"project_id": self._project_id, "changed_in": self._change}
+            rows = (vars(row) | shared for row in self._new)
+            insert_samples(self._session, rows, [row.geometry for row in self._new])
         self._new, self._revised = [], {}
 
-    def _columns(self, new: SampleRow) -> dict[str, Any]:
-        own = {name: value for name, value in vars(new).items() if name != "id"}
-        return (
-            own
-            | located(new.geometry)
-            | {"project_id": self._project_id, "changed_in": self._change}
-        )
+
+def insert_samples(session: Session, rows: Iterable[Json], shapes: Sequence[Any] | Array) -> None:
+    """Each row gets its geometry columns from its shape."""
+    rows = iter(rows)
+    for some in _parts(shapes):
+        part = list(islice(rows, len(some)))
+        _locate(session, part, some)
+        session.execute(insert(_TABLE), part)
 
 
-def _parts(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
+def _locate(session: Session, rows: Sequence[Json], shapes: Sequence[Any]) -> None:
+    stored = encoded(shapes, session.get_bind().dialect)
+    for row, shape, box in zip(rows, stored, shapely.bounds(shapes).tolist(), strict=True):
+        row["geometry"] = shape
+        row["west"], row["south"], row["east"], row["north"] = box
+
+
+def _parts(items: Any) -> Iterator[Sequence[Any]]:
     return (items[start : start + _PER_QUERY] for start in range(0, len(items), _PER_QUERY))
