@@ -14,6 +14,7 @@ from fastapi.responses import HTMLResponse, Response
 from fastapi.staticfiles import StaticFiles
 
 from vereda_server import routes
+from vereda_server.addresses import API_PREFIX
 from vereda_server.documentation.document import INTRODUCTION, completed
 from vereda_server.documentation.page import reference_page
 from vereda_server.jobs.idempotency import with_idempotency_keys
@@ -22,8 +23,6 @@ from vereda_server.metrics import MeasureRequests
 from vereda_server.middleware import BodyLimit, PublicAddress, SecurityHeaders
 from vereda_server.problems import Problem, handle_errors
 from vereda_server.site import Site
-
-PREFIX = "/api/v1"
 
 
 class _Api(FastAPI):
@@ -47,7 +46,7 @@ def create_api() -> FastAPI:
     )
     for entry in pkgutil.iter_modules(routes.__path__):
         module = importlib.import_module(f"{routes.__name__}.{entry.name}")
-        app.include_router(with_idempotency_keys(module.router), prefix=PREFIX)
+        app.include_router(with_idempotency_keys(module.router), prefix=API_PREFIX)
     handle_errors(app)
     return app
 
@@ -71,9 +70,9 @@ def _add_documentation(app: FastAPI, public_url: str) -> None:
     document = cache(lambda: json.dumps(app.openapi()))
     page = cache(lambda: reference_page(app.openapi()))
     app.add_route(
-        f"{PREFIX}/openapi.json", lambda _: Response(document(), media_type="application/json")
+        f"{API_PREFIX}/openapi.json", lambda _: Response(document(), media_type="application/json")
     )
-    app.add_route(f"{PREFIX}/docs", lambda _: HTMLResponse(page()))
+    app.add_route(f"{API_PREFIX}/docs", lambda _: HTMLResponse(page()))
 
 
 @asynccontextmanager

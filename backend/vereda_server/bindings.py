@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from vereda.engine.operation import Port
+from vereda.engine.operation import Kind, Port
 from vereda.engine.recipe import Recipe
 from vereda.errors import InvalidRecipe, UnsuitableInput
 from vereda.workflows.models import model_input
@@ -56,6 +56,13 @@ def freeze(access: Access, binding: Binding) -> Source | Plan:
         return plan.sources.get(name) or plan.following(plan.recipe.up_to(name))
     assert binding.geometry is not None
     return ShapeSource(geometry=Geometry.of(binding.geometry.shape()))
+
+
+def plan_of(access: Access, result_id: int, kind: Kind) -> Plan:
+    result = access.get(Result, result_id)
+    if result.kind != kind:
+        raise UnsuitableInput(f"{result.name} is of kind {result.kind}. Choose one of kind {kind}.")
+    return Plan.model_validate(result.plan)
 
 
 def finished_map(access: Access, result_id: int) -> Result:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import cast
 
-from fastapi import Request
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
@@ -15,12 +14,6 @@ from vereda_server.errors import Forbidden, NotFound
 from vereda_server.models import Invitation, Project, User
 
 _GONE = "This invitation is used, withdrawn or out of date. Ask for a new one."
-
-
-def link_to(request: Request, screen: str, secret: str) -> str:
-    """The secret follows the #, so it reaches no log."""
-    root = request.app.state.site.settings.public_url or str(request.base_url)
-    return f"{root.rstrip('/')}/#/{screen}/{secret}"
 
 
 def pending() -> Select[Invitation]:

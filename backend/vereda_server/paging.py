@@ -40,6 +40,10 @@ class _Paging:
         return Page(items=shown, total=total, next=rows[-2].id if more else None)
 
 
+def whole_page(items: list[Item]) -> Page[Item]:
+    return Page(items=items, total=len(items), next=None)
+
+
 Paging = Annotated[_Paging, Depends()]
 
 

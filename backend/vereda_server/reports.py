@@ -1,6 +1,5 @@
 """Gather what a map's report is made from."""
 
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import select
@@ -75,11 +74,6 @@ def gather(session: Session, files: ProjectFiles, project_id: int, request: Repo
         },
         notes=[*class_map.notes, *[_STALE] * (class_map.id in request.stale_ids)],
     )
-
-
-def report_file(files: ProjectFiles, job_id: int, suffix: str) -> Path:
-    """In the scratch folder, which the sweeper clears after a day."""
-    return files.scratch / f"report-{job_id}.{suffix}"
 
 
 def _name(session: Session, project_id: int, source: PlanSource) -> str:

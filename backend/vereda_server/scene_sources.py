@@ -7,12 +7,16 @@ from vereda_server.errors import Forbidden, NotFound
 from vereda_server.settings import Settings
 
 
+def catalogues(settings: Settings) -> list[str]:
+    return _listed(settings.stac_catalogues)
+
+
 def listed_catalogue(settings: Settings, address: str) -> Catalogue:
-    if address not in settings.stac_catalogues.replace(",", " ").split():
+    if address not in catalogues(settings):
         raise Forbidden(
             "That catalogue is not listed. An administrator can add it to VEREDA_STAC_CATALOGUES."
         )
-    return Catalogue(address, settings.stac_asset_hosts.replace(",", " ").split())
+    return Catalogue(address, _listed(settings.stac_asset_hosts))
 
 
 def in_import_folder(settings: Settings, relative: str | Path) -> Path:
@@ -27,3 +31,7 @@ def in_import_folder(settings: Settings, relative: str | Path) -> Path:
     if path is None or not path.is_relative_to(root):
         raise NotFound(f"The import folder has no '{Path(relative).name[:100]}'.")
     return path
+
+
+def _listed(setting: str) -> list[str]:
+    return setting.replace(",", " ").split()

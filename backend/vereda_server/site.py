@@ -22,15 +22,32 @@ class ProjectFiles:
 
     folder: Path
 
+    @property
+    def scenes(self) -> Path:
+        return self.folder / "scenes"
+
+    @property
+    def scratch(self) -> Path:
+        """The sweeper removes whatever has lain here for a day."""
+        return self.folder / "scratch"
+
     def upload(self, upload_id: int) -> Path:
         return self.folder / "uploads" / str(upload_id)
 
     def scene(self, digest: str) -> Path:
-        return self.folder / "scenes" / f"{digest}.tif"
+        return self.scenes / f"{digest}.tif"
 
-    @property
-    def scratch(self) -> Path:
-        return self.folder / "scratch"
+    def archive(self, job_id: int) -> Path:
+        return self.scratch / f"archive-{job_id}.zip"
+
+    def report(self, job_id: int, suffix: str) -> Path:
+        return self.scratch / f"report-{job_id}.{suffix}"
+
+    def objects(self, job_id: int) -> Path:
+        return self.scratch / f"objects-{job_id}.gpkg"
+
+    def reports_and_objects(self) -> list[Path]:
+        return [*self.scratch.glob("report-*"), *self.scratch.glob("objects-*")]
 
     def parts(self, job_id: int) -> Path:
         """Where the parts of a split job leave their work."""

@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 import pytest
@@ -160,3 +161,52 @@ def test_a_map_stays_while_a_reference_sample_rests_on_it(stocked, empty_bin):
     assert len(stocked.items(f"reference-samples/{number}/points")) == 18
     stocked.delete(f"reference-samples/{number}")
     assert (empty_bin().notes, stocked.items("bin")) == ([], [])
+
+
+def test_what_a_procedure_reads_stays_in_the_bin(stocked, empty_bin):
+    made = stocked.classify()
+    inputs = {"scene": {"scene_id": stocked.scene["id"]}, "earlier": {"result_id": made["id"]}}
+    steps = [{"kind": "threshold", "formula": "b1", "low": 2, "label": "A", "layer": "earlier"}]
+    saved = stocked.post("procedures", {"name": "Rounds", "inputs": inputs, "steps": steps})
+    own, read = f"procedures/{saved['id']}", {"scene": stocked.scene["id"], "result": made["id"]}
+
+    def delete_inputs():
+        for kind, number in read.items():
+            stocked.delete(f"{kind}s/{number}")
+
+    delete_inputs()
+    assert "restore it from the bin" in stocked.post(f"{own}/maps", expect=404)["detail"]
+    assert ["the procedure Rounds reads it" in note for note in empty_bin().notes] == [True] * 2
+    for kind, number in read.items():
+        stocked.request("POST", f"bin/{kind}/{number}/restore")
+    stocked.job(f"{own}/maps")
+    delete_inputs()
+    stocked.delete(own)
+    assert (empty_bin().notes, stocked.items("bin")) == ([], [])
+
+
+def test_reports_count_towards_the_quota_and_old_ones_make_way(site, admin, stocked):
+    made, upload = stocked.classify(), {"filename": "a.tif", "size": 1}
+    before = sum(path.stat().st_size for path in stored(site, stocked))
+    admin.set_project_quota(stocked.id, (before + 100) / 1e9)
+    job = stocked.job(f"results/{made['id']}/reports", {"format": "zip"})
+    stocked.post("uploads", upload, 413)
+    stocked.request("GET", job["outcome"]["download"])
+    os.utime(site.files(stocked.id).report(job["id"], "zip"), (0, 0))
+    stocked.post("uploads", upload)
+    stocked.get(job["outcome"]["download"], 404)
+
+
+def test_a_full_project_takes_labels_and_finds_errors(user, admin, stocked, tmp_path):
+    project = user.python_client().project(stocked.id)
+    made = project.result(stocked.classify()["id"])
+    sample = project.draw_reference(made, size=18, allocation="equal")
+    admin.set_project_quota(stocked.id, 1e-6)
+    rows = (f"{one['number']},{one['lon']},{one['lat']},Forest" for one in sample.points())
+    (path := tmp_path / "labels.csv").write_text("\n".join(["point,lon,lat,class", *rows]))
+    assert sample.import_labels(path).progress["labelled"] == 18
+    sample.estimate()
+    assert made.find_errors()[1] is None
+    assert "storage quota" in project.results()[-1].notes[0]
+    for refused in ({"filename": "a.tif", "size": 1}, {"filename": "a.csv", "size": 10**8}):
+        stocked.post("uploads", refused, 413)

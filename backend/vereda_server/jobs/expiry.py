@@ -15,6 +15,8 @@ from vereda_server.models import Job, Result
 from vereda_server.models.base import Json
 from vereda_server.plans import Plan
 from vereda_server.site import Site
+from vereda_server.storage.disk import idle
+from vereda_server.storage.references import read_by_procedures
 
 KEEP_NEWEST = 10
 """So many of each person's live jobs of one name, in each project, last `KEEP_LONGEST`."""
@@ -24,8 +26,6 @@ _AT_ONCE = 5000
 
 
 def expire_previews(site: Site) -> None:
-    # A job touches each stored file that it uses, so one that starts meanwhile loses nothing.
-    untouched_since = (now() - KEEP_AT_LEAST / 2).timestamp()
     with site.session() as session:
         expired = _expired(session)
     for project_id, job_ids in expired.items():
@@ -40,8 +40,9 @@ def expire_previews(site: Site) -> None:
             unfinished = (Job.project_id == project_id) & Job.state.in_(ACTIVE)
             unwanted -= _keys(_plans(session, unfinished, own))
             unwanted -= set(session.scalars(select(Result.key).where(own)))
+        # A job touches each stored file that it uses, so one that starts meanwhile loses nothing.
         for path in site.files(project_id).store().folder.glob("*"):
-            if path.name[:KEY_LENGTH] in unwanted and path.stat().st_mtime < untouched_since:
+            if path.name[:KEY_LENGTH] in unwanted and idle(path, KEEP_AT_LEAST / 2):
                 path.unlink(missing_ok=True)
 
 
@@ -53,9 +54,12 @@ def _expired(session: Session) -> dict[int, list[int]]:
     live = ended.where(Job.request["live"].as_boolean(), Job.state.not_in(ACTIVE)).subquery()
     child = aliased(Result)
     assessed = select(Result.job_id).join(child, child.parent_id == Result.id).where(~child.live)
+    read = select(Result.job_id).where(Result.id.in_(read_by_procedures(session)[Result]))
     overtaken = (live.c.place > KEEP_NEWEST) & (live.c.finished_at < now() - KEEP_AT_LEAST)
     query = select(live.c.project_id, live.c.id).where(
-        overtaken | (live.c.finished_at < now() - KEEP_LONGEST), live.c.id.not_in(assessed)
+        overtaken | (live.c.finished_at < now() - KEEP_LONGEST),
+        live.c.id.not_in(assessed),
+        live.c.id.not_in(read),
     )
     found: dict[int, list[int]] = {}
     for project_id, job_id in session.execute(query.limit(_AT_ONCE)):

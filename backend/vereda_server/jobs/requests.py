@@ -23,7 +23,7 @@ class JobRequest(Incoming):
 
 
 class LightRequest(JobRequest):
-    """It adds only records, or a file to download, which is kept for a day and does not count."""
+    """It adds only records, or a file to download, which is kept for a day at most."""
 
     @property
     def takes_space(self) -> bool:
@@ -39,7 +39,7 @@ class RunPlan(JobRequest):
     auto: dict[str, Any] | None = None
     """Auto's parameters, if it is to choose how the plan's classification is made."""
     notes: list[str] = Field(default_factory=list)
-    """For the map or the `closing` output, before its own."""
+    """For the `closing` output, or else the map, or else the first. They go before its own."""
     closing: str | None = None
     """The output that a template ends in. It belongs to none of the maps."""
     titles: dict[str, str] = Field(default_factory=dict)

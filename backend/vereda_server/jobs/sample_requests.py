@@ -6,7 +6,7 @@ from vereda.engine.legend import MAX_CLASSES, Code
 from vereda.formats.features.layer import Encoding, ReadOptions
 from vereda_server.fields import Id, Name
 from vereda_server.jobs.broker import Queue
-from vereda_server.jobs.requests import JobRequest
+from vereda_server.jobs.requests import JobRequest, LightRequest
 
 
 class SampleFile(JobRequest, ReadOptions):
@@ -19,7 +19,7 @@ class SampleFile(JobRequest, ReadOptions):
         return ReadOptions(**{name: getattr(self, name) for name in ReadOptions.model_fields})
 
 
-class InspectSampleFile(SampleFile):
+class InspectSampleFile(LightRequest, SampleFile):
     kind = "inspect_sample_file"
 
     @property
@@ -37,13 +37,13 @@ class SampleImport(SampleFile):
     )
 
 
-class ImportSamples(SampleImport):
+class ImportSamples(LightRequest, SampleImport):
     kind = "import_samples"
 
     set_id: int
 
 
-class ImportLegend(JobRequest):
+class ImportLegend(LightRequest):
     kind = "import_legend"
 
     upload_id: Id

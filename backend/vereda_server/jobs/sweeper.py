@@ -20,6 +20,7 @@ from vereda_server.jobs.workers import live_workers
 from vereda_server.logs import about
 from vereda_server.models import Credential, Job, Part, Task, Upload, Worker
 from vereda_server.site import Site
+from vereda_server.storage.disk import idle
 
 logger = logging.getLogger(__name__)
 _AGAIN = "Waiting to try again"
@@ -96,8 +97,8 @@ def tidy(site: Site) -> None:
             site.files(project_id).upload(upload_id).unlink(missing_ok=True)
     projects = site.settings.data_dir / "projects"
     for leftover in [*projects.glob(f"*/*/.*{PARTIAL_SUFFIX}*"), *projects.glob("*/scratch/*")]:
-        with suppress(FileNotFoundError):  # its job, or another sweeper, has removed it
-            if leftover.stat().st_mtime < (now() - _KEEP_LEFTOVERS).timestamp():
+        if idle(leftover, _KEEP_LEFTOVERS):
+            with suppress(FileNotFoundError):  # its job, or another sweeper, has removed it
                 shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
     expire_previews(site)
 

@@ -41,7 +41,7 @@ class LabelImport(SampleFile):
     )
 
 
-class ImportLabels(LabelImport):
+class ImportLabels(LightRequest, LabelImport):
     kind = "import_labels"
 
     reference_id: int

@@ -15,9 +15,10 @@ from vereda_server.fields import Id, Incoming, Outgoing
 from vereda_server.jobs.submit import ACTIVE
 from vereda_server.models import Task, Worker
 from vereda_server.paging import Page, Paging
-from vereda_server.quotas import bytes_in, server_quotas
+from vereda_server.quotas import server_quotas
 from vereda_server.site import Site
 from vereda_server.storage.cleanup import CleanupReport, clean_up
+from vereda_server.storage.disk import bytes_in
 
 router = APIRouter(prefix="/admin", tags=["Administration"])
 Gigabytes = Annotated[float, Field(gt=0, le=1e9)]
@@ -176,7 +177,7 @@ def _storage(site: Site, session: Database, rows: Sequence[models.Project]) -> l
         sizes = {folder: bytes_in(folder) for folder in files.folder.glob("*")}
         derived = {
             "owners": owners.get(row.id, []),
-            "scene_bytes": sizes.get(files.scene("").parent, 0),
+            "scene_bytes": sizes.get(files.scenes, 0),
             "result_bytes": sizes.get(files.store().folder, 0),
             "total_bytes": sum(sizes.values()),
         }

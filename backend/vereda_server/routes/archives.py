@@ -7,7 +7,7 @@ from vereda_server.archives.importing import check_empty
 from vereda_server.downloads import file_stem
 from vereda_server.errors import NotFound
 from vereda_server.fields import Id
-from vereda_server.jobs.archive_requests import ExportProject, ImportProject, archive_file
+from vereda_server.jobs.archive_requests import ExportProject, ImportProject
 from vereda_server.jobs.schemas import Job, start
 from vereda_server.uploads import whole_uploads
 
@@ -24,7 +24,7 @@ def export_project(access: Editing) -> Job:
 def download_archive(job_id: Id, access: Reading) -> Response:
     """The file that this job wrote. It is kept for a day, or until the next export."""
     job = access.get(models.Job, job_id)
-    if job.state == "succeeded" and (path := archive_file(access.files, job.id)).exists():
+    if job.state == "succeeded" and (path := access.files.archive(job.id)).exists():
         return FileResponse(path, filename=f"{file_stem(access.project.name)}.vereda.zip")
     raise NotFound(f"Job {job_id} has written no archive, or it has expired. Export again.")
 

@@ -6,7 +6,7 @@ from vereda_server import models
 from vereda_server.access import Database, Editing, Reading, SignedIn, binned_projects
 from vereda_server.errors import NotFound
 from vereda_server.fields import Id, Outgoing
-from vereda_server.paging import Page, Paging, each
+from vereda_server.paging import Page, Paging, each, whole_page
 from vereda_server.storage import bin as project_bin
 from vereda_server.storage.bin import BinItem, BinKind
 
@@ -22,8 +22,7 @@ class BinnedProject(Outgoing):
 @router.get("/projects/{project_id}/bin")
 def list_bin(access: Reading) -> Page[BinItem]:
     """Deleted samples, scenes, results, reference samples and procedures, newest first."""
-    items = project_bin.list_bin(access)
-    return Page(items=items, total=len(items), next=None)
+    return whole_page(project_bin.list_bin(access))
 
 
 @router.post("/projects/{project_id}/bin/{kind}/{item_id}/restore", status_code=204)

@@ -9,6 +9,7 @@ from vereda.engine.legend import MAX_CLASSES
 from vereda.errors import UnsuitableInput, listing
 from vereda.workflows.change import change_recipe, zone_recipe
 from vereda.workflows.error_search import ASSESSMENTS, error_recipe
+from vereda_server import quotas
 from vereda_server.access import Access, Editing
 from vereda_server.bindings import Binding, finished_map, freeze, make_plan
 from vereda_server.fields import Id, Incoming, Name
@@ -20,6 +21,7 @@ from vereda_server.plans import Plan
 from vereda_server.uploads import whole_uploads
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Change and errors"])
+_NO_ROOM = "There is no layer of local accuracy, because the project is past its storage quota."
 
 
 class ChangeRequest(Incoming):
@@ -78,17 +80,18 @@ def measure_zones(result_id: Id, body: ZoneChoice, access: Editing) -> Job:
 def find_errors(result_id: Id, access: Editing, body: ErrorSearch | None = None) -> Job:
     """Uses the samples of one of the map's assessments, as they were then.
 
-    The job's results are a table of error patterns and a layer of local accuracy.
+    The job's results are a table of error patterns and a layer of local accuracy. A project that
+    is past its storage quota gets only the table.
     """
     body, class_map = body or ErrorSearch(), finished_map(access, result_id)
     assessed = _assessment(access, class_map, body.assessment_id)
     zones = {"zones": _zones(access, body.zones_id)} if body.zones_id else {}
     recipe = error_recipe(assessed.recipe, next(iter(zones), None), body.bandwidth_m)
-    run = RunPlan(
-        plan=make_plan(recipe, {**assessed.sources, **zones}),
-        parent_id=result_id,
-        titles={"local_accuracy": f"Local accuracy of {class_map.name}"[:200]},
-    )
+    plan, notes = make_plan(recipe, {**assessed.sources, **zones}), []
+    if quotas.is_full(access):  # the layer takes several times the map's room
+        plan, notes = plan.following(plan.recipe.up_to("errors")), [_NO_ROOM]
+    titles = {"local_accuracy": f"Local accuracy of {class_map.name}"[:200]}
+    run = RunPlan(plan=plan, parent_id=result_id, titles=titles, notes=notes)
     return start(access, run, f"Errors of {class_map.name}"[:200])
 
 

@@ -8,11 +8,12 @@ from sqlalchemy import Select, select
 from vereda_server import accounts, invitations, models
 from vereda_server.access import Administrator, Database, Owning, Role, SignedIn
 from vereda_server.accounts import Password
+from vereda_server.addresses import link_to
 from vereda_server.errors import Conflict, NotFound
 from vereda_server.fields import Id, Incoming, Name, Outgoing
 from vereda_server.models import Invitation as Row
 from vereda_server.paging import Page, Paging
-from vereda_server.routes.sessions import User, begin_session
+from vereda_server.signing_in import User, begin_session
 
 router = APIRouter(tags=["Invitations"])
 
@@ -132,7 +133,7 @@ def _invite(session: Database, request: Request, row: Row, body: InvitationCreat
     row.note = body.note
     secret = invitations.invite(session, row, body.days)
     session.commit()
-    link = invitations.link_to(request, "invitation", secret)
+    link = link_to(request, "invitation", secret)
     return NewInvitation(**dict(_show(session, [row])[0]), link=link)
 
 

@@ -12,6 +12,7 @@ from vereda.engine.bands import find_band
 from vereda.engine.context import usable_cores
 from vereda.errors import UnsuitableInput
 from vereda_server.access import Bearer, Seeing, TheSite
+from vereda_server.addresses import api_root
 from vereda_server.fields import Id, Latitude, Longitude, Outgoing, numbers
 from vereda_server.layers import signatures
 from vereda_server.layers.admission import admit
@@ -66,10 +67,8 @@ def get_tilejson(
     shown, lows, highs = _style(opened, bands, low, high)
     style = {"bands": shown, "low": lows, "high": highs} if lows else {}
     query = {name: ",".join(map(str, values)) for name, values in style.items()}
-    project_id = access.project.id
     query["signature"] = signatures.sign(access, layer)
-    root = access.site.settings.public_url or str(request.base_url)
-    folder = f"{root.rstrip('/')}/api/v1/projects/{project_id}/layers/{layer}/tiles"
+    folder = f"{api_root(request)}/projects/{access.project.id}/layers/{layer}/tiles"
     return TileJson(
         tiles=[f"{folder}/{{z}}/{{x}}/{{y}}.png?{urlencode(query, safe=',')}"],
         bounds=list(opened.bounds),

@@ -8,24 +8,19 @@ from pydantic import Field
 
 from vereda.engine.recipe import Recipe, Step
 from vereda.engine.registry import find_operation
-from vereda.errors import UnsuitableInput
-from vereda.segment.outlines import segment_at
 from vereda.segment.validation import Way
 from vereda.workflows.feature_sets import MAX_FEATURES
 from vereda.workflows.objects import object_recipe
 from vereda_server import models
-from vereda_server.access import Access, Editing, Reading
-from vereda_server.bindings import Binding, freeze, make_plan
+from vereda_server.access import Editing, Reading
+from vereda_server.bindings import Binding, freeze, make_plan, plan_of
+from vereda_server.classifications import Classification
 from vereda_server.downloads import file_stem
 from vereda_server.errors import NotFound
-from vereda_server.fields import Geometry, Id, Incoming, Latitude, Longitude
-from vereda_server.jobs.object_requests import ExportObjects, exported_objects
+from vereda_server.fields import Id, Incoming
+from vereda_server.jobs.object_requests import ExportObjects
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.layers.catalogue import find_layer
-from vereda_server.plans import Plan
-from vereda_server.routes.classifications import Classification
-from vereda_server.routes.places import Region
 from vereda_server.samples.snapshots import training_snapshot
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Objects"])
@@ -66,7 +61,7 @@ def classify_objects(body: ObjectClassification, access: Editing) -> Job:
     )
     inputs = {
         **body.images(access),
-        "segments": _plan_of(access, body.segments_id, "segments"),
+        "segments": plan_of(access, body.segments_id, "segments"),
         "samples": training_snapshot(access, body.sample_set_id),
     }
     if body.area is not None:
@@ -75,20 +70,10 @@ def classify_objects(body: ObjectClassification, access: Editing) -> Job:
     return start(access, RunPlan(plan=make_plan(recipe, inputs)), name)
 
 
-@router.get("/layers/{layer}/segment")
-def get_segment(layer: str, access: Reading, lon: Longitude, lat: Latitude) -> Region:
-    """The segment at a place, as a polygon for a sample."""
-    opened = find_layer(access, layer)
-    if not opened.outlined:
-        raise UnsuitableInput("This layer has no segments. Make them with `segment`.")
-    outline, pixels = segment_at(opened.raster, lon, lat)
-    return Region(geometry=Geometry.of(outline), pixel_count=pixels)
-
-
 @router.post("/results/{result_id}/object-exports", status_code=202)
 def export_objects(result_id: Id, access: Editing, body: ObjectExport | None = None) -> Job:
     """Write segments to a GeoPackage with their attributes. Then download it by the job's id."""
-    body, segments = body or ObjectExport(), _plan_of(access, result_id, "segments")
+    body, segments = body or ObjectExport(), plan_of(access, result_id, "segments")
     layers = {f"layer{n}": freeze(access, layer) for n, layer in enumerate(body.layers, 1)}
     if body.image is not None:
         image = freeze(access, body.image)
@@ -100,7 +85,7 @@ def export_objects(result_id: Id, access: Editing, body: ObjectExport | None = N
     inputs = {"segments": segments, "image": image, **layers}
     request = ExportObjects(
         plan=make_plan(Recipe(steps=(step,), outputs=(step.id,)), inputs),
-        map_plan=None if body.map_id is None else _plan_of(access, body.map_id, "map"),
+        map_plan=None if body.map_id is None else plan_of(access, body.map_id, "map"),
     )
     return start(access, request, f"Polygons of {access.get(models.Result, result_id).name}"[:200])
 
@@ -108,15 +93,8 @@ def export_objects(result_id: Id, access: Editing, body: ObjectExport | None = N
 @router.get("/object-exports/{job_id}", response_class=FileResponse)
 def download_objects(job_id: Id, access: Reading) -> FileResponse:
     """The GeoPackage of a finished export, for a day."""
-    job, path = access.get(models.Job, job_id), exported_objects(access.files, job_id)
+    job, path = access.get(models.Job, job_id), access.files.objects(job_id)
     if job.state != "succeeded" or not path.exists():
         raise NotFound("This export has not finished, or has expired. Export the objects again.")
     kind = "application/geopackage+sqlite3"
     return FileResponse(path, filename=f"{file_stem(job.name)}.gpkg", media_type=kind)
-
-
-def _plan_of(access: Access, result_id: int, kind: str) -> Plan:
-    result = access.get(models.Result, result_id)
-    if result.kind != kind:
-        raise UnsuitableInput(f"{result.name} is of kind {result.kind}. Choose one of kind {kind}.")
-    return Plan.model_validate(result.plan)

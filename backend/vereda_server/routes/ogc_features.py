@@ -11,6 +11,7 @@ from sqlalchemy import func
 
 from vereda_server import accounts
 from vereda_server.access import Access, Reading
+from vereda_server.addresses import api_root
 from vereda_server.errors import NotFound
 from vereda_server.fields import Geometry, Id, Outgoing, numbers
 from vereda_server.models import Sample, SampleSet
@@ -84,7 +85,7 @@ class OgcFeatures(Outgoing):
 @router.get("")
 def get_ogc_landing(access: Reading, request: Request) -> OgcLanding:
     """The address to give QGIS, as a WFS / OGC API - Features connection."""
-    api, base = _api(access, request), _base(access, request)
+    api, base = api_root(request), _base(access, request)
     return OgcLanding(
         title=access.project.name,
         description=access.project.description,
@@ -196,12 +197,8 @@ def _features(access: Access, rows: list[Sample]) -> list[OgcFeature]:
     ]
 
 
-def _api(access: Access, request: Request) -> str:
-    return f"{(access.site.settings.public_url or str(request.base_url)).rstrip('/')}/api/v1"
-
-
 def _base(access: Access, request: Request) -> str:
-    return f"{_api(access, request)}/projects/{access.project.id}/ogc"
+    return f"{api_root(request)}/projects/{access.project.id}/ogc"
 
 
 def _link(address: str, relation: str, kind: str = _JSON) -> OgcLink:

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Query
 from vereda.classify.grow import grow_region
 from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput
-from vereda_server.access import Seeing
+from vereda.segment.outlines import segment_at
+from vereda_server.access import Reading, Seeing
 from vereda_server.fields import Geometry, Latitude, Longitude, Outgoing
 from vereda_server.layers.catalogue import find_layer
 
@@ -45,6 +46,16 @@ def get_region(
     tolerances = np.subtract(high, low) * tolerance / 100
     region = grow_region(opened.raster.select(compared), lon, lat, tolerances, radius_px)
     return Region(geometry=Geometry.of(region.polygon), pixel_count=region.pixel_count)
+
+
+@router.get("/segment")
+def get_segment(layer: str, access: Reading, lon: Longitude, lat: Latitude) -> Region:
+    """The segment at a place, as a polygon for a sample."""
+    opened = find_layer(access, layer)
+    if not opened.outlined:
+        raise UnsuitableInput("This layer has no segments. Make them with `segment`.")
+    outline, pixels = segment_at(opened.raster, lon, lat)
+    return Region(geometry=Geometry.of(outline), pixel_count=pixels)
 
 
 @router.get("/place")

@@ -7,6 +7,7 @@ from sqlalchemy import delete
 
 from vereda_server import models
 from vereda_server.access import Database, Owning, TheSite
+from vereda_server.addresses import api_root
 from vereda_server.fields import Id, Outgoing
 from vereda_server.jobs.report_requests import Publish
 from vereda_server.jobs.schemas import Job, start
@@ -45,8 +46,7 @@ def get_publication(result_id: Id, access: Owning, request: Request) -> Publishe
     of_map = access.all(Publication).filter_by(result_id=access.get(models.Result, result_id).id)
     if (found := access.session.scalar(of_map)) is None:
         return None
-    root = (access.site.settings.public_url or str(request.base_url)).rstrip("/")
-    url = f"{root}/api/v1/published/{secret_of(access.site.signing_key, found)}"
+    url = f"{api_root(request)}/published/{secret_of(access.site.signing_key, found)}"
     return PublishedLink(url=url, published_at=found.published_at)
 
 

@@ -12,7 +12,7 @@ from vereda_server.errors import NotFound
 from vereda_server.fields import Id, Incoming
 from vereda_server.jobs.report_requests import WriteReport
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.reports import contents, report_file
+from vereda_server.reports import contents
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Reports"])
 _TITLES: dict[ReportFormat, str] = {
@@ -43,6 +43,6 @@ def download_report(job_id: Id, access: Reading) -> Response:
     if job.kind == WriteReport.kind and job.state == "succeeded":
         suffix = cast(ReportFormat, job.request["format"])
         stem = file_stem(access.get(models.Result, job.request["result_id"]).name)
-        if (path := report_file(access.files, job.id, suffix)).exists():
+        if (path := access.files.report(job.id, suffix)).exists():
             return FileResponse(path, filename=f"{stem}-{_TITLES[suffix].lower()}.{suffix}")
     raise NotFound(f"Job {job_id} has written no report, or it has expired. Write it again.")

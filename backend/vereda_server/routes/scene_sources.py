@@ -12,7 +12,7 @@ from vereda_server.errors import Forbidden
 from vereda_server.fields import Incoming, Name, Outgoing, Prose
 from vereda_server.jobs.scene_requests import Bounds, ImportServerFiles, ImportStacItem
 from vereda_server.jobs.schemas import Job, start
-from vereda_server.scene_sources import in_import_folder, listed_catalogue
+from vereda_server.scene_sources import catalogues, in_import_folder, listed_catalogue
 
 router = APIRouter(prefix="/projects/{project_id}/scene-sources", tags=["Scenes"])
 
@@ -56,7 +56,7 @@ class ServerFolder(Outgoing):
 def get_scene_sources(access: Editing) -> SceneSources:
     settings = access.site.settings
     return SceneSources(
-        catalogues=settings.stac_catalogues.replace(",", " ").split(),
+        catalogues=catalogues(settings),
         server_folder=access.user.is_admin and settings.import_dir is not None,
         sensors={name: preset.title for name, preset in PRESETS.items()},
     )

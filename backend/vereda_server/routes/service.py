@@ -13,7 +13,7 @@ from vereda_server.fields import Outgoing
 from vereda_server.jobs.broker import Queue
 from vereda_server.jobs.workers import live_workers
 from vereda_server.metrics import exposition
-from vereda_server.paging import Page
+from vereda_server.paging import Page, whole_page
 
 router = APIRouter(tags=["Service"])
 
@@ -55,7 +55,7 @@ def get_metrics(_: Administrator, site: TheSite, session: Database) -> PlainText
 @router.get("/operations")
 def list_operations(_: SignedIn) -> Page[OperationInfo]:
     """Every method, with its inputs and the JSON Schema of its parameters."""
-    return Page(items=_described(), total=len(_described()), next=None)
+    return whole_page(_described())
 
 
 @cache

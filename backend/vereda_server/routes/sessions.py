@@ -1,19 +1,14 @@
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from vereda_server import accounts, models, throttle
+from vereda_server import accounts, throttle
 from vereda_server.access import COOKIE, Database, Presented, SignedIn
 from vereda_server.accounts import Password
 from vereda_server.errors import Forbidden, NotSignedIn
-from vereda_server.fields import Incoming, Name, Outgoing
+from vereda_server.fields import Incoming, Name
+from vereda_server.signing_in import User, begin_session
 
 router = APIRouter(tags=["Signing in"])
-
-
-class User(Outgoing):
-    id: int
-    name: str
-    is_admin: bool
 
 
 class SignIn(Incoming):
@@ -84,20 +79,3 @@ def reset_password(
     """Choose a new password, and sign in. Every other session and API token ends."""
     user = accounts.reset_password(session, body.token, body.password)
     return begin_session(user, session, request, response)
-
-
-def begin_session(
-    user: models.User, session: Database, request: Request, response: Response
-) -> User:
-    _, secret = accounts.issue(session, "session", user)
-    session.commit()
-    response.set_cookie(
-        COOKIE,
-        secret,
-        max_age=int(accounts.LIFETIMES["session"].total_seconds()),
-        httponly=True,
-        samesite="lax",
-        secure=request.url.scheme == "https",
-    )
-    throttle.remember_browser(request, response, user)
-    return User.model_validate(user)

@@ -17,7 +17,7 @@ from vereda_server.fields import Id, Incoming, Name
 from vereda_server.jobs.requests import RunPlan
 from vereda_server.jobs.schemas import Job, start
 from vereda_server.models import Result, SavedTemplate
-from vereda_server.paging import Page
+from vereda_server.paging import Page, whole_page
 from vereda_server.plans import Plan
 from vereda_server.templates import Template, given, saved_template, show_templates
 
@@ -54,8 +54,7 @@ class TemplateRun(Incoming):
 def list_templates(access: Reading) -> Page[Template]:
     """The studies, then the project's own. They all come on one page."""
     saved = access.session.scalars(access.all(SavedTemplate).order_by(SavedTemplate.id)).all()
-    items = show_templates(access, saved, studies=True)
-    return Page(items=items, total=len(items), next=None)
+    return whole_page(show_templates(access, saved, studies=True))
 
 
 @router.post("", status_code=201)

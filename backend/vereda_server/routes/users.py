@@ -6,10 +6,10 @@ from sqlalchemy import select
 from vereda_server import accounts, models
 from vereda_server.access import Administrator, Database
 from vereda_server.accounts import Password
+from vereda_server.addresses import link_to
 from vereda_server.archives.authors import IS_ACCOUNT
 from vereda_server.errors import NotFound
 from vereda_server.fields import Id, Incoming, Name, Outgoing
-from vereda_server.invitations import link_to
 from vereda_server.paging import Page, Paging, each
 
 router = APIRouter(prefix="/admin/users", tags=["Administration"])

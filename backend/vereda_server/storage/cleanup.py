@@ -3,7 +3,6 @@
 import shutil
 from contextlib import suppress
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Any
 
 import shapely
@@ -12,7 +11,6 @@ from sqlalchemy import ColumnElement, and_, delete, select, update
 from sqlalchemy.orm import Session
 
 from vereda.errors import InvalidRecipe
-from vereda_server.database.types import now
 from vereda_server.fields import Outgoing
 from vereda_server.jobs.submit import ACTIVE
 from vereda_server.models import (
@@ -24,18 +22,17 @@ from vereda_server.models import (
     Result,
     Sample,
     SampleRevision,
+    SampleSet,
     Scene,
     StoredProcedure,
     Upload,
 )
 from vereda_server.projects import begin_change
-from vereda_server.quotas import bytes_in
 from vereda_server.samples.rows import located
 from vereda_server.site import Site
-from vereda_server.storage.references import KEY, needed_keys
+from vereda_server.storage.disk import KEEP_RECENT, bytes_in, idle, remove
+from vereda_server.storage.references import KEY, needed_keys, read_by_procedures
 
-# A request stores its snapshot, or touches it, just before its job's row exists.
-KEEP_RECENT = timedelta(minutes=5)
 KEEP_UPLOADS = timedelta(days=1)
 
 
@@ -105,20 +102,29 @@ def _remove_project(site: Site, project_id: int, before: datetime, report: Clean
 
 
 def _empty_bin(site: Site, project: Project, before: datetime, report: CleanupReport) -> None:
-    def binned(model: Any) -> ColumnElement[bool]:
+    def due(model: Any) -> ColumnElement[bool]:
         return and_(model.project_id == project.id, model.deleted_at <= before)
 
     with site.session.begin() as session:
         begin_change(session, project.id)
-        samples = binned(Sample) & ~Sample.purged
+        session.execute(delete(StoredProcedure).where(due(StoredProcedure)))
+        read = read_by_procedures(session, project.id)
+
+        def binned(model: Any) -> ColumnElement[bool]:
+            return and_(due(model), model.id.not_in(read[model]))
+
+        # A deleted set comes back only with its samples.
+        needed_sets = select(SampleSet.id).where(
+            SampleSet.id.in_(read[SampleSet]), SampleSet.deleted_at.is_not(None)
+        )
+        samples = due(Sample) & ~Sample.purged & Sample.set_id.not_in(needed_sets)
         history = SampleRevision.sample_id.in_(select(Sample.id).where(samples))
         session.execute(delete(SampleRevision).where(history))
         blank = {"purged": True, "name": None, **located(shapely.Point(0, 0))}
         blanked = update(Sample).where(samples).values(blank).returning(Sample.id)
         report.samples += len(session.scalars(blanked).all())
 
-        for work in (Reference, StoredProcedure):
-            session.execute(delete(work).where(binned(work)))
+        session.execute(delete(Reference).where(binned(Reference)))
         unpublished = Publication.result_id.in_(select(Result.id).where(binned(Result)))
         session.execute(delete(Publication).where(unpublished))
         # A table that is not in the bin only loses its parent.
@@ -128,12 +134,13 @@ def _empty_bin(site: Site, project: Project, before: datetime, report: CleanupRe
         report.results += len(session.scalars(results.returning(Result.id)).all())
         scenes = delete(Scene).where(binned(Scene), *_unreferenced(Scene))
         report.scenes += len(session.scalars(scenes.returning(Scene.id)).all())
-        for model in (Scene, Result):
-            report.notes += (
-                f"{name} stays in the bin of {project.name}, because "
-                "a reference sample or other work rests on it."
-                for name in session.scalars(select(model.name).where(binned(model)))
-            )
+        for model in (Scene, Result, Reference, SampleSet):
+            for number, name in session.execute(select(model.id, model.name).where(due(model))):
+                stays = f"{name} stays in the bin of {project.name}, because"
+                if procedure := read[model].get(number):
+                    report.notes.append(f"{stays} the procedure {procedure} reads it.")
+                elif model is not SampleSet:
+                    report.notes.append(f"{stays} a reference sample or other work rests on it.")
 
 
 def _unreferenced(model: type[Scene | Result]) -> list[ColumnElement[bool]]:
@@ -152,7 +159,7 @@ def _remove_files(site: Site, project: Project, report: CleanupReport) -> None:
         jobs = _hold_jobs(session, project.id)
     with site.session() as session:  # the slow part, so it holds no lock
         needed = needed_keys(session, project.id)
-    stored = [*files.store().folder.glob("*"), *files.scene("").parent.glob("*")]
+    stored = [*files.store().folder.glob("*"), *files.scenes.glob("*")]
     unused = [
         path
         for path in stored
@@ -161,28 +168,14 @@ def _remove_files(site: Site, project: Project, report: CleanupReport) -> None:
     with site.session.begin() as session:
         if _hold_jobs(session, project.id) - jobs:
             raise _Busy
-        old = [path for path in unused if _idle(path, KEEP_RECENT)]
-        report.freed_bytes += sum(map(_remove, old))
+        old = [path for path in unused if idle(path, KEEP_RECENT)]
+        report.freed_bytes += sum(map(remove, old))
         uploads = session.scalars(select(Upload.id).filter_by(project_id=project.id))
-        abandoned = [one for one in uploads if _idle(files.upload(one), KEEP_UPLOADS)]
+        abandoned = [one for one in uploads if idle(files.upload(one), KEEP_UPLOADS)]
         session.execute(delete(Upload).where(Upload.id.in_(abandoned)))
-    report.freed_bytes += sum(_remove(files.upload(one)) for one in abandoned)
+    report.freed_bytes += sum(remove(files.upload(one)) for one in abandoned)
     if len(old) < len(unused):
         report.notes.append(
             f"{project.name} has unused files from the last {KEEP_RECENT.seconds // 60} minutes. "
             "A later clean-up will remove them."
         )
-
-
-def _idle(path: Path, span: timedelta) -> bool:
-    with suppress(FileNotFoundError):
-        return path.stat().st_mtime < (now() - span).timestamp()
-    return True
-
-
-def _remove(path: Path) -> int:
-    with suppress(FileNotFoundError):  # the sweeper was quicker
-        size = path.stat().st_size
-        path.unlink()
-        return size
-    return 0

@@ -1,4 +1,4 @@
-"""Which stored files a project still needs."""
+"""Which stored files and deleted records a project still needs."""
 
 import json
 import re
@@ -9,10 +9,44 @@ from sqlalchemy import JSON, Text, select
 from sqlalchemy.orm import Session
 
 from vereda.engine.context import KEY_LENGTH
-from vereda_server.models import Base, Job, Sample
+from vereda_server.models import (
+    Base,
+    Job,
+    Reference,
+    Result,
+    Sample,
+    SampleSet,
+    Scene,
+    StoredProcedure,
+)
 from vereda_server.plans import Plan
 
 KEY = re.compile(f"[0-9a-f]{{{KEY_LENGTH}}}")
+
+_NAMED_BY = {
+    "scene_id": Scene,
+    "result_id": Result,
+    "sample_set_id": SampleSet,
+    "reference_sample_id": Reference,
+}
+
+
+def read_by_procedures(
+    session: Session, project_id: int | None = None
+) -> dict[Any, dict[int, str]]:
+    """By model and id, the name of a procedure that reads the row, even one in the bin.
+
+    A result has its own copy of what it was made from, but a procedure has only these ids.
+    """
+    found: dict[Any, dict[int, str]] = {model: {} for model in _NAMED_BY.values()}
+    query = select(StoredProcedure.name, StoredProcedure.inputs)
+    query = query.filter_by(project_id=project_id) if project_id else query
+    for name, inputs in session.execute(query):
+        for binding in inputs.values():
+            for field, model in _NAMED_BY.items():
+                if binding.get(field):
+                    found[model][binding[field]] = name
+    return found
 
 
 def needed_keys(session: Session, project_id: int) -> set[str]:

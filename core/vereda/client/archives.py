@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from vereda.client.recipes import Recipes
+from vereda.client.connection import Resource
 
 
-class Archiving(Recipes):
+class Archiving(Resource):
     def export(self, path: str | Path) -> Path:
         """Write the whole project to one zip file, which `Client.import_project` reads."""
         return self._api.download(self._api.run("archives")["outcome"]["download"], Path(path))

@@ -16,5 +16,4 @@ class ComparisonResult(Result):
 
     def make_map(self, entry: int) -> Result:
         """The whole map of an entry, counted from 0."""
-        job = self._api.run(f"results/{self.id}/entries/{entry}/map", {})
-        return Result.at(self._api, job["results"][0])
+        return self._made(f"entries/{entry}/map", {})[0]

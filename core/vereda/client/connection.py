@@ -160,11 +160,9 @@ def _retrying(ask: Callable[[], Answer], harmless_twice: bool) -> Answer:
     return ask()
 
 
-class Resource(BaseModel):
+class Fetched(BaseModel):
     """Something on the server, as it was when it was fetched."""
 
-    id: int
-    name: str
     _api: Connection = PrivateAttr()
     """Counts paths from the project."""
 
@@ -173,6 +171,11 @@ class Resource(BaseModel):
         resource = cls.model_validate(fields)
         resource._api = api
         return resource
+
+
+class Resource(Fetched):
+    id: int
+    name: str
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}: {self.name}>"

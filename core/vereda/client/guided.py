@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from vereda.client.connection import Resource
 from vereda.client.recipes import Input, Recipes, binding
-from vereda.client.results import Result
+from vereda.client.results import Result, results_of
 from vereda.errors import UnsuitableInput, listing
 
 if TYPE_CHECKING:
@@ -78,8 +78,7 @@ class Procedure(Resource):
 
     def finish(self, **options: Any) -> Result:
         """Make the class map. The options are `name`, and `rest` for what is still unassigned."""
-        job = self._api.run(f"procedures/{self.id}/maps", options)
-        return Result.at(self._api, job["results"][0])
+        return results_of(self._api, f"procedures/{self.id}/maps", options)[0]
 
     def replay(self, scene: Input, keep_edits: bool = False, **layers: Input) -> "Procedure":
         """A copy on another scene and its layers. Check its labels and thresholds."""
@@ -108,8 +107,7 @@ class Procedure(Resource):
         if step is not None and not 1 <= step <= len(self.steps):
             raise UnsuitableInput(f"There is no step {step}. They run from 1 to {len(self.steps)}.")
         body = {"inputs": self.inputs, "steps": self.steps[:step], "show": show}
-        job = self._api.run("procedure-previews", body)
-        return [Result.at(self._api, made) for made in job["results"]]
+        return results_of(self._api, "procedure-previews", body)
 
 
 class GuidedMapping(Recipes):

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from vereda.client.recipes import Recipes, binding
-from vereda.client.results import Result
+from vereda.client.recipes import Recipes, binding, classification_body
+from vereda.client.results import Result, results_of
 from vereda.client.scenes import Scene
 from vereda.errors import UnsuitableInput
 
@@ -36,12 +36,13 @@ class ObjectMapping(Recipes):
 
         `attributes` are the table's columns. The other options are those of `classify`.
         """
-        from vereda.client.project import _classification
-
-        body = _classification(scene, method, **options) | {"segments_id": segments.id, "way": way}
+        body = classification_body(scene, method, **options) | {
+            "segments_id": segments.id,
+            "way": way,
+        }
         if attributes is not None:
             body["attributes"] = {"attributes": list(attributes)}
-        return self._results("object-classifications", body)[0]
+        return results_of(self._api, "object-classifications", body)[0]
 
     def segment_at(self, segments: Result, lon: float, lat: float) -> Mapping[str, Any]:
         """The segment at a place, as a GeoJSON geometry."""

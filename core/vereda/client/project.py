@@ -8,9 +8,9 @@ from vereda.client.comparisons import ComparisonResult
 from vereda.client.connection import Connection
 from vereda.client.guided import GuidedMapping
 from vereda.client.objects import ObjectMapping
-from vereda.client.recipes import binding
+from vereda.client.recipes import binding, classification_body
 from vereda.client.reference import ReferenceSampling
-from vereda.client.results import Result
+from vereda.client.results import Result, results_of
 from vereda.client.samples import SampleSet
 from vereda.client.scenes import Scene, SceneSources
 from vereda.client.team import Teamwork
@@ -53,11 +53,13 @@ class Project(
         `layers` are other scenes or results. Both are stacked after the bands or, with
         `use_bands=False`, in their place.
         """
-        return self._results("classifications", _classification(scene, method, **options))[0]
+        return results_of(
+            self._api, "classifications", classification_body(scene, method, **options)
+        )[0]
 
     def preview(self, scene: Scene | Result, method: str = "forest", **options: Any) -> Result:
         """As `classify`, but only train. The map's `tiles` are computed as they are asked for."""
-        return self._results("previews", _classification(scene, method, **options))[0]
+        return results_of(self._api, "previews", classification_body(scene, method, **options))[0]
 
     def compare(
         self,
@@ -97,27 +99,32 @@ class Project(
         **options: Any,
     ) -> Result:
         """Run an operation, such as "check_samples", on a preview's features, samples or model."""
-        body = _classification(scene, method, **options) | {"op": op, "op_params": op_params or {}}
-        return self._results("reviews", body)[0]
+        body = classification_body(scene, method, **options) | {
+            "op": op,
+            "op_params": op_params or {},
+        }
+        return results_of(self._api, "reviews", body)[0]
 
     def train(
         self, scenes: Sequence[Scene | Result], method: str = "forest", **options: Any
     ) -> Result:
         """Train one model on all these scenes, under the same samples. Options as in `classify`."""
-        body = _classification(scenes[0], method, **options)
+        body = classification_body(scenes[0], method, **options)
         del body["area"]
-        return self._results("models", body | {"other_images": [*map(binding, scenes[1:])]})[0]
+        return results_of(
+            self._api, "models", body | {"other_images": [*map(binding, scenes[1:])]}
+        )[0]
 
     def import_model(self, path: str | Path, name: str | None = None) -> Result:
         """Add a file that a model's `download` wrote."""
         body = {"upload_id": self._api.upload(Path(path)), "name": name}
-        return self._results("models/imports", body)[0]
+        return results_of(self._api, "models/imports", body)[0]
 
     def apply(self, model: Result, scene: Scene | Result, **options: Any) -> Result:
         """Map a scene with a model. The options are `features`, `layers`, `area` and `name`."""
-        body = _classification(scene, "", **options)
+        body = classification_body(scene, "", **options)
         given = {key: value for key, value in body.items() if value or key == "use_bands"}
-        return self._results(f"models/{model.id}/maps", given)[0]
+        return results_of(self._api, f"models/{model.id}/maps", given)[0]
 
     def scenes(self) -> list[Scene]:
         return [Scene.at(self._api, found) for found in self._api.items("scenes")]
@@ -149,28 +156,3 @@ class Project(
 
     def delete(self) -> None:
         self._api.send("DELETE", "")
-
-
-def _classification(
-    scene: Scene | Result,
-    method: str,
-    bands: Sequence[int | str] | None = None,
-    area: Any = None,
-    samples: SampleSet | None = None,
-    name: str | None = None,
-    features: Sequence[Mapping[str, Any]] = (),
-    layers: Sequence[Scene | Result] = (),
-    use_bands: bool = True,
-    **params: Any,
-) -> dict[str, Any]:
-    return binding(scene) | {
-        "method": method,
-        "params": params,
-        "bands": bands and list(bands),
-        "use_bands": use_bands,
-        "features": [dict(feature) for feature in features],
-        "layers": [binding(layer) for layer in layers],
-        "area": None if area is None else binding(area)["geometry"],
-        "sample_set_id": samples.id if samples else None,
-        "name": name,
-    }

@@ -1,11 +1,11 @@
 """Run recipes in a project."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vereda.client.connection import Resource
 from vereda.client.reference_samples import ReferenceSample
-from vereda.client.results import Result
+from vereda.client.results import Result, results_of
 from vereda.client.samples import SampleSet
 from vereda.client.scenes import Scene
 
@@ -24,10 +24,7 @@ class Recipes(Resource):
         """Run any recipe and wait. Returns each output's result."""
         bindings = {input_name: binding(given) for input_name, given in inputs.items()}
         body = {"recipe": recipe, "inputs": bindings, "name": name, "live": live}
-        return {result.step: result for result in self._results("jobs", body)}
-
-    def _results(self, path: str, body: dict[str, Any]) -> list[Result]:
-        return [Result.at(self._api, made) for made in self._api.run(path, body)["results"]]
+        return {result.step: result for result in results_of(self._api, "jobs", body)}
 
 
 def binding(given: Input) -> dict[str, Any]:
@@ -41,3 +38,28 @@ def binding(given: Input) -> dict[str, Any]:
         case ReferenceSample():
             return {"reference_sample_id": given.id}
     return {"geometry": getattr(given, "__geo_interface__", given)}
+
+
+def classification_body(
+    scene: Scene | Result,
+    method: str,
+    bands: Sequence[int | str] | None = None,
+    area: Any = None,
+    samples: SampleSet | None = None,
+    name: str | None = None,
+    features: Sequence[Mapping[str, Any]] = (),
+    layers: Sequence[Scene | Result] = (),
+    use_bands: bool = True,
+    **params: Any,
+) -> dict[str, Any]:
+    return binding(scene) | {
+        "method": method,
+        "params": params,
+        "bands": bands and list(bands),
+        "use_bands": use_bands,
+        "features": [dict(feature) for feature in features],
+        "layers": [binding(layer) for layer in layers],
+        "area": None if area is None else binding(area)["geometry"],
+        "sample_set_id": samples.id if samples else None,
+        "name": name,
+    }

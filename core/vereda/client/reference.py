@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from vereda.client.recipes import Recipes
+from vereda.client.connection import Resource
 from vereda.client.reference_samples import ReferenceSample
 from vereda.client.results import Result
 
 
-class ReferenceSampling(Recipes):
+class ReferenceSampling(Resource):
     def plan_reference(self, class_map: Result, **design: Any) -> list[dict[str, Any]]:
         """The points that `draw_reference` would put in each class, without drawing them."""
         body = {"map_id": class_map.id} | design

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from vereda.client.connection import Resource
 from vereda.client.results import Result
-from vereda.client.samples import with_sidecars
+from vereda.client.samples import upload_with_sidecars
 from vereda.errors import UnsuitableInput, listing
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class ReferenceSample(Resource):
         self, path: str | Path, field: str = "class", **options: Any
     ) -> "ReferenceSample":
         """Read labels from a file of the points. The options are those of `SampleSet.add`."""
-        uploads = [self._api.upload(part) for part in with_sidecars(Path(path))]
+        uploads = upload_with_sidecars(self._api, path)
         body = {"upload_ids": uploads, "field": field} | options
         notes = self._api.run(f"{self._path}/imports", body)["outcome"]["notes"]
         return self.refreshed().model_copy(update={"notes": notes})

@@ -3,6 +3,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from vereda.client.connection import Connection
 from vereda.client.layers import Layered
 from vereda.client.samples import SampleSet, with_sidecars
 from vereda.errors import UnsuitableInput, VeredaError
@@ -39,8 +40,7 @@ class Result(Layered):
         if isinstance(reference, str | Path):
             reference = self._test_set(Path(reference), field)
         body = {"sample_set_id": reference.id if reference else None}
-        (made,) = self._api.run(f"results/{self.id}/assessments", body)["results"]
-        return Accuracy.model_validate(made["table"])
+        return Accuracy.model_validate(self._made("assessments", body)[0].table)
 
     def areas(self) -> "Areas":
         from vereda.assess.areas import Areas
@@ -57,18 +57,20 @@ class Result(Layered):
         """The hectares of each class in each of the zones that `Project.add_zones` gave."""
         from vereda.assess.zones import ZoneAreas
 
-        (made,) = self._api.run(f"results/{self.id}/zone-areas", {"zones_id": zones.id})["results"]
-        return ZoneAreas.model_validate(made["table"])
+        return ZoneAreas.model_validate(self._made("zone-areas", {"zones_id": zones.id})[0].table)
 
     def find_errors(
         self, zones: "Result | None" = None, bandwidth_m: float | None = None
-    ) -> tuple["ErrorPatterns", "Result"]:
-        """Where an assessed map is wrong: a table, and a layer of local accuracy."""
+    ) -> tuple["ErrorPatterns", "Result | None"]:
+        """Where an assessed map is wrong: a table, and a layer of local accuracy.
+
+        A project that is past its storage quota gets None for the layer.
+        """
         from vereda.assess.error_patterns import ErrorPatterns
 
         body = {"zones_id": zones.id if zones else None, "bandwidth_m": bandwidth_m}
-        table, layer = self._api.run(f"results/{self.id}/errors", body)["results"]
-        return ErrorPatterns.model_validate(table["table"]), Result.at(self._api, layer)
+        table, *layers = self._made("errors", body)
+        return ErrorPatterns.model_validate(table.table), next(iter(layers), None)
 
     def report(self, path: str | Path) -> Path:
         """Save a map's report: .html, .xlsx, .zip (CSV tables), .png or .gpkg (polygons)."""
@@ -101,8 +103,7 @@ class Result(Layered):
 
     def revise(self, **params: dict[str, Any]) -> "Result":
         """Run the recipe again with other parameters, by step: `revise(map={"sigma": 2})`."""
-        job = self._api.run(f"results/{self.id}/revisions", {"params": params})
-        return Result.at(self._api, job["results"][0])
+        return self._made("revisions", {"params": params})[0]
 
     def derive(self, op: str, name: str | None = None, **params: Any) -> "Result":
         """Run an operation on this map or on its model, and wait.
@@ -122,7 +123,7 @@ class Result(Layered):
             "inputs": {port: {"result_id": self.id, "part": parts.get(port)} for port in ports},
             "name": name,
         }
-        return Result.at(self._api, self._api.run("jobs", body)["results"][0])
+        return results_of(self._api, "jobs", body)[0]
 
     def model_details(self) -> "ModelDetails":
         """The rules, learning curve and so on of this model, or of the one that made this map."""
@@ -132,6 +133,9 @@ class Result(Layered):
 
     def delete(self) -> None:
         self._api.send("DELETE", f"results/{self.id}")
+
+    def _made(self, action: str, body: dict[str, Any]) -> list["Result"]:
+        return results_of(self._api, f"results/{self.id}/{action}", body)
 
     def _table(self, kind: str, remedy: str) -> dict[str, Any]:
         for found in self._api.items("results", kind="table", parent_id=self.id):
@@ -166,3 +170,8 @@ class Result(Layered):
 
     def _legend(self) -> list[tuple[str, str]]:
         return [(entry["name"], entry["colour"]) for entry in self.legend or []]
+
+
+def results_of(api: Connection, path: str, body: dict[str, Any]) -> list[Result]:
+    """Start a job, and wait for what it makes."""
+    return [Result.at(api, made) for made in api.run(path, body)["results"]]

@@ -24,7 +24,7 @@ class SampleSet(Resource):
         The options are `layers`, `crs`, `encoding`, a table's columns `x` and `y`, and `mapping`,
         from a value of the field to a class's code or name, or to None to leave it out.
         """
-        uploads = [self._api.upload(part) for part in with_sidecars(Path(path))]
+        uploads = upload_with_sidecars(self._api, path)
         body = {"upload_ids": uploads, "field": field} | options
         outcome = self._api.run(f"sample-sets/{self.id}/imports", body)["outcome"]
         count = self.sample_count + outcome["imported"]
@@ -45,3 +45,7 @@ def with_sidecars(path: Path) -> list[Path]:
         return [path]
     beside = (other for other in path.parent.iterdir() if other.stem == path.stem)
     return sorted({path, *(other for other in beside if other.suffix.lower() in _SHAPEFILE_PARTS)})
+
+
+def upload_with_sidecars(api: Connection, path: str | Path) -> list[int]:
+    return [api.upload(part) for part in with_sidecars(Path(path))]

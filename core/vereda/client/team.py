@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from vereda.client.recipes import Recipes
+from vereda.client.connection import Resource
 from vereda.engine.legend import name_key
 from vereda.errors import UnsuitableInput
 
@@ -55,7 +55,7 @@ class Activity(BaseModel):
     jobs: list[dict[str, Any]]
 
 
-class Teamwork(Recipes):
+class Teamwork(Resource):
     def members(self) -> list[Member]:
         return [Member(**found) for found in self._api.items("members")]
 

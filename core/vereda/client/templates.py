@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
-
-from pydantic import BaseModel, PrivateAttr
+from typing import Any
 
 from vereda.client.comparisons import ComparisonResult
-from vereda.client.connection import Connection
+from vereda.client.connection import Fetched
 from vereda.client.recipes import Input, Recipes, binding
 from vereda.client.results import Result
 from vereda.errors import InvalidRecipe, listing
 
 
-class Template(BaseModel):
+class Template(Fetched):
     name: str
     title: str
     summary: str
@@ -21,13 +19,6 @@ class Template(BaseModel):
     parameters: dict[str, Any]
     recipe: dict[str, Any] | None
     guesses: dict[str, list[dict[str, Any]]]
-    _api: Connection = PrivateAttr()
-
-    @classmethod
-    def at(cls, api: Connection, fields: dict[str, Any]) -> Self:
-        template = cls.model_validate(fields)
-        template._api = api
-        return template
 
     def run(
         self,

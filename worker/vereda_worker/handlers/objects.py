@@ -1,7 +1,7 @@
 from vereda.engine import Raster
 from vereda.engine.evaluation import Evaluation
 from vereda.segment.export import write_objects
-from vereda_server.jobs.object_requests import ExportObjects, exported_objects
+from vereda_server.jobs.object_requests import ExportObjects
 from vereda_worker.run import Run
 
 
@@ -15,7 +15,7 @@ def export_objects(run: Run, request: ExportObjects) -> None:
     class_map = None
     if plan := request.map_plan:
         class_map = _raster(plan.evaluation(run.files, opening), plan.recipe.outputs[0])
-    path = exported_objects(run.files, run.job.id)
+    path = run.files.objects(run.job.id)
     count = write_objects(path, segments, image, layers, class_map, run.context.stage(0.02, 1))
     with run.finishing():
         run.outcome = {"polygons": count}

@@ -44,11 +44,11 @@ def run_plan(run: Run, request: RunPlan, spent_uploads: Sequence[int] = ()) -> N
         )
         if step.operation.output_kind() == "map":
             results[step.id].notes += period_notes(own)
+    main = results.get(request.closing or "map", results[outputs[0].id])
+    main.notes = [*remarks, *main.notes]
     with run.finishing(spent_uploads) as session:
         for step in outputs:
             result = results[step.id]
-            if step.id == (request.closing or "map"):
-                result.notes = [*remarks, *result.notes]
             if remarks and step.op == "auto":
                 result.parent_id = results["map"].id
             elif result.table is not None and step.id != request.closing:

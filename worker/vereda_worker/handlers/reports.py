@@ -14,13 +14,13 @@ from vereda_server.jobs.requests import RunPlan
 from vereda_server.models import Publication
 from vereda_server.plans import Plan, SamplesSource
 from vereda_server.projects import begin_change
-from vereda_server.reports import gather, report_file
+from vereda_server.reports import gather
 from vereda_worker.handlers.recipes import run_plan
 from vereda_worker.run import Run
 
 
 def write_report(run: Run, request: WriteReport) -> None:
-    report, path = _report(run, request), report_file(run.files, run.job.id, request.format)
+    report, path = _report(run, request), run.files.report(run.job.id, request.format)
     context = run.context.stage(0.1, 1, "Writing the file")
     files.write_report(report, path, context, run.site.settings.static_dir)
     with run.finishing():
