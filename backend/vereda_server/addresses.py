@@ -2,11 +2,11 @@
 
 from fastapi import Request
 
-API_PREFIX = "/api/v1"
+PREFIX = "/api/v1"
 
 
 def api_root(request: Request) -> str:
-    return _root(request) + API_PREFIX
+    return _root(request) + PREFIX
 
 
 def link_to(request: Request, screen: str, secret: str) -> str:

@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse, Response
 from fastapi.staticfiles import StaticFiles
 
 from vereda_server import routes
-from vereda_server.addresses import API_PREFIX
+from vereda_server.addresses import PREFIX
 from vereda_server.documentation.document import INTRODUCTION, completed
 from vereda_server.documentation.page import reference_page
 from vereda_server.jobs.idempotency import with_idempotency_keys
@@ -46,7 +46,7 @@ def create_api() -> FastAPI:
     )
     for entry in pkgutil.iter_modules(routes.__path__):
         module = importlib.import_module(f"{routes.__name__}.{entry.name}")
-        app.include_router(with_idempotency_keys(module.router), prefix=API_PREFIX)
+        app.include_router(with_idempotency_keys(module.router), prefix=PREFIX)
     handle_errors(app)
     return app
 
@@ -70,9 +70,9 @@ def _add_documentation(app: FastAPI, public_url: str) -> None:
     document = cache(lambda: json.dumps(app.openapi()))
     page = cache(lambda: reference_page(app.openapi()))
     app.add_route(
-        f"{API_PREFIX}/openapi.json", lambda _: Response(document(), media_type="application/json")
+        f"{PREFIX}/openapi.json", lambda _: Response(document(), media_type="application/json")
     )
-    app.add_route(f"{API_PREFIX}/docs", lambda _: HTMLResponse(page()))
+    app.add_route(f"{PREFIX}/docs", lambda _: HTMLResponse(page()))
 
 
 @asynccontextmanager

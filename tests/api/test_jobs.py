@@ -122,3 +122,12 @@ def test_a_long_preview_makes_way_for_one_that_waits(site, stocked, sent, monkey
 def test_previews_take_the_quick_queue(stocked, sent):
     job = stocked.post("previews", {"scene_id": stocked.scene["id"], "method": "mlc"})
     assert sent == [(job["id"], "quick")]
+
+
+def test_a_job_whose_heartbeat_cannot_start_fails_at_once(stocked, monkeypatch):
+    def no_room(*_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("vereda_worker.run.repeating", no_room)
+    job = stocked.job("classifications", {"scene_id": stocked.scene["id"]}, "failed")
+    assert "out of memory" in job["error"]

@@ -158,16 +158,30 @@ def test_the_disk_fills(kind, files, expected, tmp_path):
         np.testing.assert_array_equal(study.map_of(job_id), expected)
 
 
+def limit_memory(deployment, spare_kb):
+    for pid in deployment.long_workers():
+        held_kb = int(re.findall(r"VmData:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
+        allowed = (held_kb + spare_kb) * 1024
+        resource.prlimit(pid, resource.RLIMIT_DATA, (allowed, resource.RLIM_INFINITY))
+
+
+def test_a_worker_cannot_start_a_thread(embedded, files, expected):
+    study = Study(embedded, *files)
+    study.map_of(study.classify())
+    stuck = embedded.long_workers()
+    limit_memory(embedded, 0)  # a thread gets the stack of an earlier one, and then nothing more
+    np.testing.assert_array_equal(study.map_of(study.classify()), expected)
+    assert embedded.logged("too little memory to start a thread")
+    assert embedded.long_workers() != stuck
+
+
 def test_a_job_runs_out_of_memory(deployment, files):
     study = Study(deployment, *files)
     steps = [{"id": "deep", "op": "stack", "inputs": {"images": ["scene"] * 100}}]
     body = {"recipe": {"steps": steps, "outputs": ["deep"]}}
     body["inputs"] = {"scene": {"scene_id": study.scene.id}}
     study.map_of(study.classify())  # so that the workers have loaded their libraries
-    for pid in deployment.long_workers():
-        held_kb = int(re.findall(r"VmData:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
-        allowed = (held_kb + 40_000) * 1024  # enough for a thread, but not for a block of 600 bands
-        resource.prlimit(pid, resource.RLIMIT_DATA, (allowed, resource.RLIM_INFINITY))
+    limit_memory(deployment, 40_000)  # enough for a thread, but not for a block of 600 bands
     with study.drawing():
         job = study.ended(study.post("jobs", body)["id"])
     assert (job["state"], job["results"]) == ("failed", [])

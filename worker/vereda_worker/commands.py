@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sys
 import threading
 import warnings
 from typing import Annotated, Literal
@@ -10,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Option, Typer
 
 from vereda_server.commands import DataFolder
-from vereda_server.startup import open_site
+from vereda_server.startup import collect_less_often, open_site, read_settings
 
 app = Typer()
 
@@ -31,8 +30,14 @@ def worker(
     Example:
       vereda worker --queue long --data /srv/vereda
     """
+    from vereda_worker.lifetime import leave_with_parent, leaving_if_stuck
+
     if child:
-        threading.Thread(target=_leave_with_parent, daemon=True).start()
+        leave_with_parent()
+    collect_less_often()
+    if queue != "quick" and hasattr(os, "nice"):
+        # Before the slow imports, so that the API starts first too.
+        os.nice(read_settings(data).worker_niceness)
     site = open_site(data, migrate=False)
     from celery.signals import worker_shutting_down
 
@@ -51,8 +56,6 @@ def worker(
     def run_job(job_id: int) -> None:
         take_turns(site, queue, name, stopping)
 
-    if queue != "quick" and hasattr(os, "nice"):
-        os.nice(site.settings.worker_niceness)  # tiles, saves and previews come first
     if queue != "review" and site.settings.warm_up:
         threading.Thread(target=warm_up, args=[queue], daemon=True).start()
     os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickles, which are never sent
@@ -60,10 +63,5 @@ def worker(
     # Threads, because the kernels release the GIL and forking does not work everywhere.
     options = ["--pool=threads", f"--concurrency={concurrency}", f"--queues={queue}"]
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]
-    with present(site, name, [queue], concurrency):
+    with present(site, name, [queue], concurrency), leaving_if_stuck():
         celery.worker_main(["--quiet", "worker", f"--hostname={name}", *options, *quiet])
-
-
-def _leave_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)  # a job cut short here is taken up again, as after any crash

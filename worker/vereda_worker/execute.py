@@ -1,6 +1,7 @@
 """Run a job with the handler of its kind, and record how it ended."""
 
 import ctypes
+import gc
 import logging
 import platform
 import shutil
@@ -45,7 +46,7 @@ def execute(site: Site, job_id: int, worker: str) -> None:
     level = logging.INFO if task.queue == "long" else logging.DEBUG  # each edit brings a preview
     with about(job=whole, part=part, kind=task.kind, project=task.project_id, worker=worker):
         logger.log(level, "Started")
-        with suppress(Superseded), run.heartbeat():
+        with suppress(Superseded):
             _handle(run, whole)
         with about(outcome=run.ending, seconds=round(run.seconds, 3)):
             logger.log(level, "Ended")
@@ -54,21 +55,28 @@ def execute(site: Site, job_id: int, worker: str) -> None:
     if part is not None:
         gather(site, whole)
     _clear_parts(run, whole)
-    if task.queue == "long" and platform.libc_ver()[0] == "glibc":
-        # glibc keeps what each thread has freed, so a worker would grow with every large job.
-        ctypes.CDLL(None).malloc_trim(0)
+    if task.queue == "long":
+        _give_memory_back()
 
 
 def _handle(run: Run, job_id: int) -> None:
     try:
-        request, handler = handlers()[run.job.kind]
-        handler(run, request.model_validate(run.job.request))
+        with run.heartbeat():
+            request, handler = handlers()[run.job.kind]
+            handler(run, request.model_validate(run.job.request))
     except (Superseded, OperationalError):
         raise  # without its database the job cannot even fail, and its lease brings it back
     except Overstayed:
         run.move_to_long_queue()
     except Exception as error:
         run.fail(reason_for(error, job_id))
+
+
+def _give_memory_back() -> None:
+    gc.collect(1)  # what the job left in cycles
+    if platform.libc_ver()[0] == "glibc":
+        # glibc keeps what each thread has freed, so a worker would grow with every large job.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _clear_parts(run: Run, job_id: int) -> None:
