@@ -326,7 +326,8 @@ export interface paths {
          * Find Errors
          * @description Uses the samples of one of the map's assessments, as they were then.
          *
-         *     The job's results are a table of error patterns and a layer of local accuracy.
+         *     The job's results are a table of error patterns and a layer of local accuracy. A project that
+         *     is past its storage quota gets only the table.
          */
         post: operations["find_errors"];
         delete?: never;
@@ -952,26 +953,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{project_id}/layers/{layer}/segment": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get Segment
-         * @description The segment at a place, as a polygon for a sample.
-         */
-        get: operations["get_segment"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/projects/{project_id}/results/{result_id}/object-exports": {
         parameters: {
             query?: never;
@@ -1135,6 +1116,26 @@ export interface paths {
          * @description The connected pixels that resemble the one at a place, as a polygon for a sample.
          */
         get: operations["get_region"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/layers/{layer}/segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Segment
+         * @description The segment at a place, as a polygon for a sample.
+         */
+        get: operations["get_segment"];
         put?: never;
         post?: never;
         delete?: never;
@@ -10067,41 +10068,6 @@ export interface operations {
             };
         };
     };
-    get_segment: {
-        parameters: {
-            query: {
-                lon: number;
-                lat: number;
-            };
-            header?: never;
-            path: {
-                layer: string;
-                project_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Region"];
-                };
-            };
-            /** @description An RFC 9457 problem document */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     export_objects: {
         parameters: {
             query?: never;
@@ -10376,6 +10342,41 @@ export interface operations {
                 tolerance?: number;
                 /** @description How far it may reach. */
                 radius_px?: number;
+            };
+            header?: never;
+            path: {
+                layer: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Region"];
+                };
+            };
+            /** @description An RFC 9457 problem document */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_segment: {
+        parameters: {
+            query: {
+                lon: number;
+                lat: number;
             };
             header?: never;
             path: {

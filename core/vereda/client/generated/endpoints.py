@@ -171,7 +171,8 @@ class Endpoints:
 
         Uses the samples of one of the map's assessments, as they were then.
 
-        The job's results are a table of error patterns and a layer of local accuracy.
+        The job's results are a table of error patterns and a layer of local accuracy. A project that
+        is past its storage quota gets only the table.
         """
         return cast(
             "types.Job",
@@ -596,20 +597,6 @@ class Endpoints:
             ),
         )
 
-    def get_segment(self, project_id: int, layer: str, *, lon: float, lat: float) -> types.Region:
-        """GET /projects/{project_id}/layers/{layer}/segment
-
-        The segment at a place, as a polygon for a sample.
-        """
-        return cast(
-            "types.Region",
-            self._api.request(
-                "GET",
-                f"projects/{project_id}/layers/{_quoted(layer)}/segment",
-                params=dict(lon=lon, lat=lat),
-            ),
-        )
-
     def export_objects(
         self, project_id: int, result_id: int, body: Mapping[str, Any] | None = None
     ) -> types.Job:
@@ -716,6 +703,20 @@ class Endpoints:
                 "GET",
                 f"projects/{project_id}/layers/{_quoted(layer)}/region",
                 params=dict(lon=lon, lat=lat, tolerance=tolerance, radius_px=radius_px),
+            ),
+        )
+
+    def get_segment(self, project_id: int, layer: str, *, lon: float, lat: float) -> types.Region:
+        """GET /projects/{project_id}/layers/{layer}/segment
+
+        The segment at a place, as a polygon for a sample.
+        """
+        return cast(
+            "types.Region",
+            self._api.request(
+                "GET",
+                f"projects/{project_id}/layers/{_quoted(layer)}/segment",
+                params=dict(lon=lon, lat=lat),
             ),
         )
 
