@@ -5,6 +5,8 @@ import pytest
 import rasterio
 
 from tests.support.servers import VEREDA
+from vereda.cli.sample_files import SampleReader
+from vereda.errors import UnsuitableInput
 
 
 def vereda(*arguments, status=0):
@@ -103,3 +105,11 @@ def test_a_refusal_is_one_message(landscape_files, tmp_path, option, named):
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)
     assert named in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_recipes_samples_name_the_option_that_places_them(landscape_files, tmp_path):
+    (tmp_path / "plots.csv").write_text("x,y,class\n365000,9635000,Forest\n")
+    wanted = {"plots": ("samples", [tmp_path / "plots.csv"])}
+    assert SampleReader().inputs(wanted)["plots"].crs is None
+    with pytest.raises(UnsuitableInput, match="--samples-crs"):
+        SampleReader().inputs(wanted | {"scene": ("image", [landscape_files.image])})

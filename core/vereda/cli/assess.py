@@ -49,7 +49,11 @@ def assess(
 
     table: Rating | MapDifferences
     with working() as context:
-        opened = [open_map(path, context) for path in maps]
+        opened = [
+            open_map(path, context.cell(n, 5 * len(maps)).stage(0, 1, f"Reading {path.name}"))
+            for n, path in enumerate(maps)
+        ]
+        context = context.stage(0.2, 1, "Assessing")
         placed = opened[0].grid.crs is not None
         avoided = [reader.shapes(training, placed)] if training else []
         if design is None:

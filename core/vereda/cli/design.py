@@ -59,7 +59,8 @@ def design(
                 f"{taken[0]} exists, and may belong to a labelled sample. Give another name."
             )
     with working() as context:
-        mapped = open_map(class_map, context)
+        mapped = open_map(class_map, context.stage(0, 0.2, f"Reading {class_map.name}"))
+        context = context.stage(0.2, 1, "Drawing points" if output else "Counting pixels")
         if output is None:
             strata = plan_strata(class_areas(mapped, context), options)
         else:

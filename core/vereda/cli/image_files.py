@@ -52,5 +52,5 @@ def image(
     if output is not None:
         refuse_overwriting([output], files)
         with working() as context:
-            write_scene(stored, output, context)
+            write_scene(stored, output, context.stage(0, 1, f"Writing {output.name}"))
     print_notes(stored.notes)

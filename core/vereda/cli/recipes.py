@@ -34,7 +34,7 @@ def run(
     files = output_files(recipe, output)
     refuse_overwriting(files.values(), [recipe_file, *(p for some in paths.values() for p in some)])
     with working() as context:
-        inputs = {name: reader.open(kinds[name], some) for name, some in paths.items()}
+        inputs = reader.inputs({name: (kinds[name], some) for name, some in paths.items()})
         notes = run_recipe(recipe, inputs, files, context, cog)
     print_notes(notes)
     for written in files.values():

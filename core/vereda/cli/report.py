@@ -68,7 +68,7 @@ def report(
     refuse_overwriting(outputs, read)
 
     with working() as context, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        inputs = {name: reader.open(kinds[name], some, True) for name, some in paths.items()}
+        inputs = reader.inputs({name: (kinds[name], some) for name, some in paths.items()})
         if design and points:
             inputs[given["design"]] = labelled(design, points, reader)
         names = {name: listing((file.name for file in some), 1) for name, some in paths.items()}
@@ -76,8 +76,9 @@ def report(
         if (reference or design) and not (recipe or training):
             made = replace(made, notes=[*made.notes, *unknown_training([made.class_map])])
         made = replace(made, title=title or subject.stem)
-        for output in outputs:
-            write_report(made, output, context.stage(0.6, 1, f"Writing {output.name}"))
+        for number, output in enumerate(outputs):
+            start, end = (0.6 + 0.4 * n / len(outputs) for n in (number, number + 1))
+            write_report(made, output, context.stage(start, end, f"Writing {output.name}"))
     print_notes([*made.notes, *(note for table in made.tables for note in table.notes)])
     for output in outputs:
         echo(output)

@@ -1,7 +1,7 @@
 """Sample files on the command line: the options that read them, and the `samples` command."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from vereda.cli.options import without_layer
-from vereda.cli.terminal import print_notes, print_rows, refuse_overwriting
+from vereda.cli.terminal import print_notes, print_rows, refuse_overwriting, working
 from vereda.errors import NeedsChoice, UnsuitableInput, explain
 
 if TYPE_CHECKING:
@@ -65,13 +65,22 @@ class SampleReader:
     ] = None
     legend: LegendFile = None
 
-    def open(self, kind: "Kind", paths: Sequence[Path], placed: bool = False) -> "Value":
-        """An input of a recipe."""
+    def inputs(self, wanted: Mapping[str, tuple["Kind", Sequence[Path]]]) -> dict[str, "Value"]:
+        """A recipe's inputs. Rasters come first, as they say whether the rest need a CRS."""
+        from vereda.engine import Raster
         from vereda.formats.inputs import open_input
 
-        if len(paths) == 1 and kind in ("samples", "shapes"):
-            return (self.samples if kind == "samples" else self.shapes)(paths[0], placed)
-        return open_input(kind, paths, self.field)
+        vectors = {"samples": self.samples, "shapes": self.shapes}
+        opened = {
+            name: open_input(kind, paths, self.field)
+            for name, (kind, paths) in wanted.items()
+            if kind not in vectors or len(paths) > 1
+        }
+        placed = any(isinstance(one, Raster) and one.grid.crs for one in opened.values())
+        return {
+            name: opened[name] if name in opened else vectors[kind](paths[0], placed)
+            for name, (kind, paths) in wanted.items()
+        }
 
     def samples(self, path: Path, placed: bool = True) -> "Samples":
         """`placed` says that they will lie on an image with a coordinate system."""
@@ -166,10 +175,13 @@ def samples(
     from vereda.formats.images import open_image
     from vereda.formats.sample_exports import write_samples
 
-    found = reader.samples(file, placed=output is not None)
-    if output is not None:
-        refuse_overwriting([output], [file, like, reader.legend])
-        write_samples(found, output, open_image([like]).grid if like else None)
+    refuse_overwriting([output], [file, like, reader.legend])
+    with working() as context:
+        context.stage(0, 1, f"Reading {file.name}")
+        found = reader.samples(file, placed=output is not None)
+        if output is not None:
+            context.stage(0.5, 1, f"Writing {output.name}")
+            write_samples(found, output, open_image([like]).grid if like else None)
     counts = [(c.name, c.code, int((found.codes == c.code).sum())) for c in found.legend.classes]
     print_rows([("Class", "Code", "Samples"), *counts])
     print_notes(found.notes)

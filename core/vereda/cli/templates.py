@@ -86,11 +86,15 @@ def template(
         else [some]
         for slot, some in paths.items()
     }
-    input_names(study.slots, groups)
-    filled = {
-        slot: [reader.open(study.slots[slot].kind, files) for files in some]
-        for slot, some in groups.items()
-    }
+    names = input_names(study.slots, groups)
+    opened = reader.inputs(
+        {
+            name: (study.slots[slot].kind, files)
+            for slot, some in groups.items()
+            for name, files in zip(names[slot], some, strict=True)
+        }
+    )
+    filled = {slot: [opened[name] for name in names[slot]] for slot in groups}
     given = {
         slot: [
             Given(files[0].name, value.bands if isinstance(value, Raster) else ())

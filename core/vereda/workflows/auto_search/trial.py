@@ -71,8 +71,8 @@ class Trial:
         places = np.unique(np.r_[learners.pixels.places, *(part[0] for part in around.values())])
 
         features = multiscale(image, fitted, max(FEATURES))
-        self._features = values_at(context.stage(0.2, 1), features, places)
-        guide = values_at(context.stage(0.1, 0.2), guide_of(image, fitted), places)
+        self._features = values_at(context.stage(0.1, 0.9), features, places)
+        guide = values_at(context.stage(0.9, 1), guide_of(image, fitted), places)
         valid = np.isfinite(self._features[0])
         self._learner_columns = np.searchsorted(places, learners.pixels.places)
         own = np.searchsorted(places, judges.pixels.places)
