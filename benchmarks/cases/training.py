@@ -80,14 +80,7 @@ _TREE = ClassificationTree(min_leaf_pixels=1, prune=False)
 
 CASES = [
     _case("a forest", RandomForest(), _FOREST, n_jobs=CORES),
-    _case(
-        "a forest on 200,000 pixels",
-        RandomForest(trees=20),
-        _FOREST,
-        source=_mapped_rows,
-        n_estimators=20,
-        n_jobs=CORES,
-    ),
+    _case("a forest on 200,000 pixels", RandomForest(), _FOREST, source=_mapped_rows, n_jobs=CORES),
     _case(
         "extra trees", RandomForest(extra_trees=True), "ensemble.ExtraTreesClassifier", n_jobs=CORES
     ),

@@ -7,7 +7,7 @@ from vereda.engine import Array, Context
 from vereda.engine.values import Arrays
 
 if TYPE_CHECKING:
-    from vereda.classify.planting import Forest
+    from vereda.classify.grower import Forest
 
 
 class RandomForest(Classifier):
@@ -46,7 +46,7 @@ class RandomForest(Classifier):
         self, features: Array, labels: Array, context: Context, chances: Array | None = None
     ) -> "Forest":
         """The trees fitted to (feature, row), and each feature's importance."""
-        from vereda.classify.planting import grow_forest
+        from vereda.classify.grower import grow_forest
 
         return grow_forest(
             features,

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vereda.classify.kernels.forest import LARGEST_DRAW, Rows, add_leaves, grow_tree, new_room
+from vereda.classify.grower.room import Rows, new_room
+from vereda.classify.grower.tree import LARGEST_DRAW, add_leaves, grow_tree
 from vereda.engine import Array, Context
 from vereda.engine.values import Arrays
 

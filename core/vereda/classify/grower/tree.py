@@ -1,69 +1,14 @@
 """Grow one tree of a forest, drawing bands and thresholds in the order that scikit-learn does."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import float32, float64, int64, uint32, uint64
 
-from vereda.classify.kernels import cuts
-from vereda.classify.kernels.cuts import RANK_SHIFT, apart, bare, step
+from vereda.classify.grower.cuts import apart, best_cut, impurity, impurity_at, weight_and_squares
+from vereda.classify.grower.room import COUNT_SHIFT, RANK_SHIFT, Room, Rows, entry, step
+from vereda.classify.grower.sorting import sort_few, sort_many
 from vereda.engine import Array
 
 LARGEST_DRAW = 2**31 - 1
-
-
-class Rows(NamedTuple):
-    """What all the trees learn from, sorted by class."""
-
-    keys: Array  # float32 (feature, row): the values for extra trees, and otherwise their ranks
-    levels: Array  # float32 (feature, rank): each rank's value
-    labels: Array
-    classes: int
-
-
-class Room(NamedTuple):
-    """A thread's working arrays. Those from `rows` on describe the last tree that it grew."""
-
-    columns: Array  # the best band's so far, and the one being tried
-    tags: Array  # each row's count and run, as `cuts` packs them
-    items: Array
-    spare_items: Array
-    spare_rows: Array
-    places: Array
-    below: Array
-    totals: Array  # (run,)
-    left: Array
-    deck: Array  # the bands: those with no spread in the node, the untried, then the tried
-    waiting: Array  # (depth, 3): a second child's last row, its flat bands and its link
-    rows: Array
-    feature: Array
-    threshold: Array
-    links: Array  # the root's, then two for each split
-    mixed: Array  # (mixed leaf, 2): its part of `rows`
-    gains: Array  # (feature,): the decrease in impurity
-
-
-def new_room(features: int, rows: int, classes: int) -> Room:
-    size = rows + cuts.FEW
-    return Room(
-        columns=np.zeros((2, size), np.float32),
-        tags=np.empty(size, np.int64),
-        items=np.empty(size, np.int64),
-        spare_items=np.empty(size, np.int64),
-        spare_rows=np.empty(size, np.uint32),
-        places=np.empty(2**cuts.DIGIT_BITS, np.uint32),
-        below=np.empty(cuts.FEW, np.float32),
-        totals=np.empty(classes, np.int64),
-        left=np.empty(classes, np.int64),
-        deck=np.empty(features, np.uint32),
-        waiting=np.empty((size, 3), np.int64),
-        rows=np.empty(size, np.uint32),
-        feature=np.empty(size, np.int32),
-        threshold=np.empty(size, np.float32),
-        links=np.empty(2 * size, np.int32),
-        mixed=np.empty((size, 2), np.int64),
-        gains=np.empty(features),
-    )
 
 
 @step
@@ -95,7 +40,7 @@ def _find_runs(rows: Array, labels: Array, counts: Array, tags: Array, totals: A
     for i in range(uint64(len(rows))):
         count, same = counts[rows[i]], labels[rows[i]] == label
         run, label, total = run + 1 - same, labels[rows[i]], total * same + count
-        tags[i], totals[uint64(run)] = count << cuts.COUNT_SHIFT | run, total
+        tags[i], totals[uint64(run)] = count << COUNT_SHIFT | run, total
     return run + 1
 
 
@@ -142,29 +87,27 @@ def _split(
             state = _next_state(state)
             drawn = (float64(high) - low) * (state & LARGEST_DRAW) / LARGEST_DRAW + low
             at = low if drawn == high else _round_down(drawn)
-            after = cuts.impurity_at(column, size, at, totals, runs, room.spare_rows, least)
+            after = impurity_at(column, size, at, totals, runs, room.spare_rows, least)
             if after < best:
                 best, chosen, cut, threshold, free = after, band, at, at, 1 - free
             continue
-        if size <= cuts.FEW:
-            cuts.sort_few(column, size, room.tags, items, room.below, room.places)
+        if size <= len(room.below):
+            sort_few(column, size, room)
         else:
-            cuts.sort_many(column, size, low, high, room.tags, items, room.spare_items, room.places)
-        best, last = cuts.best_cut(items, size, levels, totals, runs, room.left, least, best)
+            sort_many(column, size, low, high, room)
+        best, last = best_cut(size, levels, runs, least, best, room)
         if last >= 0:
             rank, next_rank = items[last] >> RANK_SHIFT, items[last + 1] >> RANK_SHIFT
             threshold = _round_down((float64(levels[rank]) + levels[next_rank]) / 2)
             chosen, cut, free = band, float32(rank), 1 - free
     if best == np.inf:
         return chosen, threshold, 0, flat, state
-    weight = squares = int64(0)
-    for run in range(runs):
-        weight, squares = weight + totals[run], squares + totals[run] * totals[run]
-    room.gains[chosen] += cuts.impurity(weight, squares) - best
+    weight, squares = weight_and_squares(totals, runs)
+    room.gains[chosen] += impurity(weight, squares) - best
     return chosen, threshold, _part(rows, room.columns[1 - free], cut, room.spare_rows), flat, state
 
 
-@bare
+@entry
 def grow_tree(
     taught: Rows, counts: Array, state: int, extra: bool, least: int, room: Room
 ) -> tuple[int, int]:
@@ -201,7 +144,7 @@ def grow_tree(
         end, flat, link = waiting[depth, 0], waiting[depth, 1], waiting[depth, 2]
 
 
-@bare
+@entry
 def add_leaves(labels: Array, counts: Array, rows: Array, spans: Array, totals: Array) -> None:
     for leaf in range(len(totals)):
         for i in range(spans[leaf, 0], spans[leaf, 1]):
