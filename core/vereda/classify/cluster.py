@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from vereda.classify.apply import on_valid_pixels
+from vereda.classify.cluster_starts import scattered_means
 from vereda.classify.matching import without_quality_bands
 from vereda.engine import Array, Block, ClassMap, Context, Image, Legend, Operation, Raster, local
 from vereda.engine.bands import Frozen
@@ -96,10 +97,7 @@ class Clustering(Frozen):
     def _first_means(self, standard: Array) -> Array:
         if self.start == "diagonal":
             return np.outer(np.linspace(-1, 1, self.clusters), standard.any(axis=1))
-        from sklearn.cluster import kmeans_plusplus
-
-        count = min(self.clusters, standard.shape[1])
-        return np.asarray(kmeans_plusplus(standard.T, count, random_state=self.seed)[0], float)
+        return scattered_means(standard, min(self.clusters, standard.shape[1]), self.seed)
 
     def _settle(self, standard: Array, means: Array, context: Context) -> Array:
         bands, isodata = len(standard), self.method == "isodata"

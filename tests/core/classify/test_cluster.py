@@ -5,6 +5,7 @@ from sklearn.cluster import KMeans, kmeans_plusplus
 from tests.support.rasters import image_of
 from vereda.classify import cluster
 from vereda.classify.cluster import Cluster
+from vereda.classify.cluster_starts import scattered_means
 from vereda.engine import Context
 from vereda.errors import UnsuitableInput
 
@@ -38,6 +39,13 @@ def test_kmeans_matches_scikit_learn_from_the_same_start(bands, start):
     found = clustered(values, method="kmeans", clusters=7, start=start, max_iterations=300).read()
     np.testing.assert_array_equal(found.values[0, 2:].ravel(), expected)
     assert not found.valid[:2].any()
+
+
+@pytest.mark.parametrize(("pixels", "count"), [(3001, 40), (12, 12), (1, 1)])
+def test_scattered_means_are_scikit_learns(pixels, count):
+    features = np.random.default_rng(0).normal(size=(4, pixels)).astype(np.float32)
+    expected, _ = kmeans_plusplus(features.T, count, random_state=3)
+    np.testing.assert_array_equal(scattered_means(features, count, 3), expected)
 
 
 def test_isodata_splits_what_the_diagonal_start_cannot_part():
