@@ -13,6 +13,7 @@ from vereda.classify.kernels.lanes import (
     higher,
     if_equal,
     if_less,
+    inlined,
     load,
     lower,
     new_rows,
@@ -37,7 +38,7 @@ class Index(NamedTuple):
 
 def build_index(points: Array) -> Index:
     levels = max(_LEAF_LEVELS, (len(points) - 1).bit_length())
-    order = np.arange(len(points))
+    order = np.arange(len(points), dtype=np.uint32)
     spans, axes = np.zeros((2 << levels, 2), np.int64), np.zeros(1 << levels, np.uint32)
     cuts = np.zeros(len(axes), np.float32)
     lows, highs = np.zeros((2, 2 << (levels - _LEAF_LEVELS), points.shape[1]), np.float32)
@@ -49,30 +50,45 @@ def build_index(points: Array) -> Index:
 def _halve(
     points: Array, order: Array, spans: Array, axes: Array, cuts: Array, lows: Array, highs: Array
 ) -> None:
-    spans[1, 1] = len(order)
+    spans[1, 1], values = len(order), np.empty(len(order), np.float32)
     for node in range(1, len(axes)):
         first, end = spans[node, 0], spans[node, 1]
         middle = (first + end) // 2
         spans[2 * node, 0], spans[2 * node, 1] = first, middle
         spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, end
-        widest = -1.0
+        widest = np.float32(-1)
         for f in range(points.shape[1]):
-            low, high = np.inf, -np.inf
-            for i in range(first, end):
+            low, high = np.float32(np.inf), np.float32(-np.inf)
+            for i in range(np.uint64(first), np.uint64(end)):
                 low, high = min(low, points[order[i], f]), max(high, points[order[i], f])
             if node < len(lows):
                 lows[node, f], highs[node, f] = low, high
             if high - low > widest:
                 widest, axes[node] = high - low, f
         if end - first > 1:
-            members, values = order[first:end].copy(), np.empty(end - first, np.float32)
-            for i in range(len(members)):
-                values[i] = points[members[i], axes[node]]
-            for i, rank in enumerate(np.argsort(values)):
-                order[first + i] = members[rank]
-            cuts[node] = (
-                points[order[middle - 1], axes[node]] + points[order[middle], axes[node]]
-            ) / 2
+            for i in range(first, end):
+                values[i] = points[order[i], axes[node]]
+            _select(values, order, first, end - 1, middle)
+            below = values[first]
+            for i in range(first, middle):
+                below = max(below, values[i])
+            cuts[node] = (below + values[middle]) / 2
+
+
+@inlined
+def _select(values: Array, order: Array, first: int, last: int, middle: int) -> None:
+    """Hoare's selection: leave no higher value before `middle`, and no lower one after it."""
+    while first < last:
+        pivot, i, j = values[middle], first, last
+        while i <= j:
+            while values[i] < pivot:
+                i += 1
+            while values[j] > pivot:
+                j -= 1
+            if i <= j:
+                values[i], values[j], order[i], order[j] = values[j], values[i], order[j], order[i]
+                i, j = i + 1, j - 1
+        first, last = i if j < middle else first, j if middle < i else last
 
 
 @compiled
