@@ -28,15 +28,17 @@ def node_table(nodes: "Nodes", is_split: Array, is_leaf: Array, training: Traini
     links = np.zeros(len(is_split), np.int32)
     links[is_split] = np.arange(is_split.sum())
     links[is_leaf] = ~(classes + np.arange(is_leaf.sum()))
-    members = [nodes.rows[first:end] for first, end in nodes.spans[is_leaf]]
-    totals = np.stack([np.bincount(training.labels[m], weights[m], classes) for m in members])
+    firsts, ends = nodes.spans[is_leaf].T
+    in_order = np.argsort(firsts)
+    cells = np.repeat(in_order, (ends - firsts)[in_order]) * classes + training.labels[nodes.rows]
+    totals = np.bincount(cells, weights[nodes.rows], len(firsts) * classes).reshape(-1, classes)
     return {
         "roots": links[:1],
         "feature": nodes.feature[is_split],
         "threshold": nodes.threshold[is_split],
         "children": links[nodes.first_child[is_split, None] + np.arange(2)],
         "shares": totals / totals.sum(axis=1, keepdims=True),
-        "leaf_pixels": np.array([len(rows) for rows in members], np.int64),
+        "leaf_pixels": ends - firsts,
     }
 
 
@@ -89,7 +91,8 @@ class ClassificationTree(Classifier):
     def grow(self, training: Training) -> "Nodes":
         from vereda.classify.kernels.growth import grow
 
-        rows = np.ascontiguousarray(training.features), training.labels, training.row_weights
+        features = np.ascontiguousarray(training.features, np.float32)
+        rows = features, training.labels, training.row_weights
         return grow(*rows, self.criterion, self.min_leaf_pixels, self.max_depth)
 
     def _cost_per_leaf(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vereda.classify.grower.room import step
 from vereda.engine import Array
 from vereda.engine.compiler import compiled, inlined
 
@@ -27,7 +28,7 @@ class Nodes(NamedTuple):
 def grow(
     features: Array, labels: Array, weights: Array, criterion: str, min_leaf: int, max_depth: int
 ) -> Nodes:
-    orders = np.argsort(features, axis=1, kind="stable").astype(np.uint32)
+    orders = _sorted_rows(features)
     room = 2 * max(1, len(labels) // min_leaf)
     feature, first_child, parent, label = np.zeros((4, room), np.int32)
     threshold, spans = np.zeros(room, np.float32), np.zeros((room, 2), np.int64)
@@ -37,40 +38,60 @@ def grow(
     return Nodes(*(part[:count] for part in nodes))._replace(rows=nodes.rows)
 
 
-@inlined
-def _term(weight: float, gini: bool) -> float:
-    return weight * weight if gini else weight * np.log2(max(weight, 1e-300))
+def _sorted_rows(features: Array) -> Array:
+    """A stable argsort of each feature, as a far quicker plain sort of value and row together."""
+    orders, rows = np.empty(features.shape, np.uint32), np.arange(features.shape[1])
+    for order, values in zip(orders, features, strict=True):
+        bits = values.view(np.int32).astype(np.int64)
+        order[:] = np.sort(np.where(bits < 0, -(bits & 0x7FFFFFFF), bits) << 32 | rows)
+    return orders
 
 
 @inlined
-def _mixture(total: float, terms: float, gini: bool) -> float:
+def _entropy_term(weight: float) -> float:
+    return float(weight * np.log2(max(weight, 1e-300)))
+
+
+@inlined
+def _term(weight: float, gini: bool, known: Array) -> float:
+    """`known` holds the entropy terms of whole numbers, if every row weighs 1."""
+    if gini:
+        return weight * weight
+    return float(known[np.uint32(weight)] if len(known) else _entropy_term(weight))
+
+
+@inlined
+def _mixture(total: float, terms: float, gini: bool, known: Array) -> float:
     """Impurity times weight, from the sum of the classes' terms."""
-    return total - terms / total if gini else _term(total, gini) - terms
+    return total - terms / total if gini else _term(total, gini, known) - terms
 
 
-@compiled
+@step
 def _best_cut(
-    values: Array, rows: Array, labels: Array, weights: Array, totals: Array, gini: bool, least: int
-) -> tuple[int, float, float]:
+    values: Array, rows: Array, labels: Array, weights: Array, totals: Array, gini: bool,
+    least: int, known: Array, sides: Array,
+) -> tuple[int, float, float]:  # fmt: skip
     """How many of the sorted rows go left, the gain, and the entropy of the two sizes."""
-    left, left_terms, right_terms = np.zeros((3, len(totals)))
+    left, left_terms, right_terms = sides[0], sides[1], sides[2]
     total = left_sum = right_sum = moved = 0.0
     for k in range(len(totals)):
-        right_terms[k] = _term(totals[k], gini)
+        left[k], left_terms[k], right_terms[k] = 0, 0, _term(totals[k], gini, known)
         total, right_sum = total + totals[k], right_sum + right_terms[k]
-    before, best, cut, share = _mixture(total, right_sum, gini), -1.0, 0, 0.5
+    before, best, cut, share = _mixture(total, right_sum, gini, known), -1.0, 0, 0.5
     for i in range(len(rows) - least):
-        k = labels[rows[i]]
-        left[k] += weights[rows[i]]
-        moved += weights[rows[i]]
-        gained, kept = _term(left[k], gini), _term(totals[k] - left[k], gini)
+        row = rows[i]
+        k, weight = labels[row], weights[row]
+        left[k] = own = left[k] + weight
+        moved += weight
+        gained, kept = _term(own, gini, known), _term(totals[k] - own, gini, known)
         left_sum, right_sum = left_sum + gained - left_terms[k], right_sum + kept - right_terms[k]
         left_terms[k], right_terms[k] = gained, kept
-        if i + 1 >= least and values[rows[i]] < values[rows[i + 1]]:
-            after = _mixture(moved, left_sum, gini) + _mixture(total - moved, right_sum, gini)
+        if i + 1 >= least and values[row] < values[rows[i + 1]]:
+            after = _mixture(moved, left_sum, gini, known)
+            after += _mixture(total - moved, right_sum, gini, known)
             if (before - after) / total > best + _NOISE:
                 best, cut, share = (before - after) / total, i + 1, moved / total
-    return cut, best, -_term(share, False) - _term(1 - share, False)
+    return cut, best, -_entropy_term(share) - _entropy_term(1 - share)
 
 
 @compiled
@@ -89,6 +110,10 @@ def _grow(
     totals, depths = np.zeros(labels.max() + 1), np.zeros(len(nodes.label), np.int32)
     cuts, gains, balances = np.zeros(bands, np.int64), np.zeros(bands), np.zeros(bands)
     goes_left, spare = np.zeros(len(labels), np.bool_), np.empty(len(labels), np.uint32)
+    sides = np.empty((3, len(totals)))
+    known = np.empty(len(labels) + 1 if criterion and (weights == 1).all() else 0)
+    for number in range(len(known)):
+        known[number] = _entropy_term(float(number))
     nodes.spans[0, 1], count = len(labels), 1
     for node in range(len(depths)):
         if node == count:
@@ -103,8 +128,9 @@ def _grow(
             continue
         offers, offered = 0, 0.0
         for f in range(bands):
+            rows = orders[f, first:end]
             cuts[f], gains[f], balances[f] = _best_cut(
-                features[f], orders[f, first:end], labels, weights, totals, criterion == 0, min_leaf
+                features[f], rows, labels, weights, totals, criterion == 0, min_leaf, known, sides
             )
             if cuts[f]:
                 offers, offered = offers + 1, offered + gains[f]
@@ -124,12 +150,13 @@ def _grow(
         for i in range(first, end):
             goes_left[orders[chosen, i]] = i < middle
         for f in range(bands):
-            rows, kept, moved = orders[f, first:end], 0, 0
+            rows, kept, moved = orders[f, first:end], np.uint64(0), np.uint64(0)
             for row in rows:
                 rows[kept] = spare[moved] = row
-                kept, moved = kept + goes_left[row], moved + 1 - goes_left[row]
-            for i in range(moved):
-                rows[kept + i] = spare[i]
+                side = np.uint64(goes_left[row])
+                kept, moved = kept + side, moved + np.uint64(1) - side
+            for n in range(moved):
+                rows[kept + n] = spare[n]
         nodes.first_child[node] = count
         nodes.spans[count, 0], nodes.spans[count, 1] = first, middle
         nodes.spans[count + 1, 0], nodes.spans[count + 1, 1] = middle, end
