@@ -7,10 +7,11 @@ from numba import njit
 
 from vereda.classify.kernels.lanes import WIDTH
 from vereda.engine import Array
+from vereda.engine.compiler import compiled_with
 
 # Counting references to the arrays would cost a small node more than its work.
-entry = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-# Only kernels call a step, so it needs none of the wrappers that take long to compile.
+entry = compiled_with(_nrt=False)
+# Only kernels call a step, so it needs no cache, nor the wrappers that take long to compile.
 step = njit(
     error_model="numpy",
     _nrt=False,
