@@ -13,7 +13,6 @@ from vereda.classify.kernels.lanes import (
     higher,
     if_equal,
     if_less,
-    inlined,
     load,
     lower,
     new_rows,
@@ -21,7 +20,7 @@ from vereda.classify.kernels.lanes import (
     store,
 )
 from vereda.engine import Array
-from vereda.engine.compiler import compiled
+from vereda.engine.compiler import compiled, inlined
 
 _LEAF_LEVELS = 4  # the last levels only sort the pixels: their 8 to 16 rows are searched as one
 
