@@ -46,11 +46,12 @@ def grow_forest(
 
     def grow(seeds: Array) -> list[Tree]:
         room, random = new_room(len(keys), size, classes), np.random.RandomState()
-        counts, grown = np.ones(size, np.int64), []
+        counts, grown = np.ones(size, np.uint32), []
         for own in seeds.tolist():
             if not extra:
                 random.seed(own)
-                counts = np.bincount(random.choice(size, size, p=chances), minlength=size)[order]
+                drawn = random.choice(size, size, p=chances)
+                counts = np.bincount(drawn, minlength=size).astype(np.uint32).take(order)
             random.seed(own)
             state = random.randint(LARGEST_DRAW) or 1
             splits, mixed = grow_tree(rows, counts, state, extra, min_leaf, room)

@@ -36,12 +36,15 @@ def _gather(keys: Array, rows: Array, column: Array) -> tuple[float, float]:
 
 @step
 def _find_runs(rows: Array, labels: Array, counts: Array, tags: Array, totals: Array) -> int:
-    run, label, total = -1, -1, 0
-    for i in range(uint64(len(rows))):
-        count, same = counts[rows[i]], labels[rows[i]] == label
-        run, label, total = run + 1 - same, labels[rows[i]], total * same + count
-        tags[i], totals[uint64(run)] = count << COUNT_SHIFT | run, total
-    return run + 1
+    """Tag the rows, add up each class's weight, and give the number of classes."""
+    runs, i, size = 0, uint64(0), uint64(len(rows))
+    while i < size:
+        label, total = labels[rows[i]], 0
+        while i < size and labels[rows[i]] == label:
+            count = int64(counts[rows[i]])
+            tags[i], total, i = count << COUNT_SHIFT | runs, total + count, i + uint64(1)
+        totals[runs], runs = total, runs + 1
+    return runs
 
 
 @step
