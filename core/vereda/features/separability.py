@@ -17,12 +17,16 @@ from vereda.errors import UnsuitableInput, listing
 
 GOOD_DIVERGENCE, FAIR_DIVERGENCE = 1900, 1700
 MAX_PIXELS = 200_000
+_CELLS_AT_ONCE = 2**17
 
 
 def divergence(mean1: Array, cov1: Array, mean2: Array, cov2: Array) -> Array:
     """The symmetric Kullback-Leibler divergence. Leading axes hold separate cases."""
-    inverse1, inverse2, gap = np.linalg.inv(cov1), np.linalg.inv(cov2), mean1 - mean2
-    of_shape = np.einsum("...ij,...ji", cov1 - cov2, inverse2 - inverse1)
+    return _divergence(mean1 - mean2, cov1 - cov2, np.linalg.inv(cov1), np.linalg.inv(cov2))
+
+
+def _divergence(gap: Array, unlike: Array, inverse1: Array, inverse2: Array) -> Array:
+    of_shape = np.einsum("...ij,...ij", unlike, inverse2 - inverse1)  # both are symmetric
     of_place = np.einsum("...i,...ij,...j", gap, inverse1 + inverse2, gap)
     return np.asarray(np.maximum((of_shape + of_place) / 2, 0))
 
@@ -99,9 +103,21 @@ class Signatures:
 
     def shortfall(self, subsets: Array) -> Array:
         """2000 less each subset's mean transformed divergence, exact even where that saturates."""
-        count = self.pairs.shape[1]
-        each = (np.exp(-divergence(*self.pair(n, subsets)) / 8) for n in range(count))
-        return np.asarray(2000 * sum(each) / count)
+        step = max(1, _CELLS_AT_ONCE // (len(self.codes) * subsets.shape[1] ** 2))
+        parts = [self._likeness(subsets[at : at + step]) for at in range(0, len(subsets), step)]
+        return np.asarray(2000 * np.concatenate(parts) / self.pairs.shape[1])
+
+    def _likeness(self, subsets: Array) -> Array:
+        """The sum over the pairs, with each class inverted once."""
+        means = self.means[:, subsets]
+        covariances = self.covariances[:, subsets[..., None], subsets[..., None, :]]
+        inverses, total = np.linalg.inv(covariances), np.zeros(len(subsets))
+        for one in np.unique(self.pairs[0]):
+            others = self.pairs[1, self.pairs[0] == one]
+            gaps, unlike = means[one] - means[others], covariances[one] - covariances[others]
+            apart = _divergence(gaps, unlike, inverses[one], inverses[others])
+            total += np.exp(-apart / 8).sum(axis=0)
+        return total
 
 
 class ClassPair(BaseModel):

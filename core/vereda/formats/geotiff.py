@@ -1,7 +1,7 @@
 """Write a raster block by block, as a tiled or a Cloud Optimized GeoTIFF."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import rasterio
 import rasterio.shutil
 from rasterio._err import CPLE_BaseError, CPLE_OutOfMemoryError
+from rasterio.enums import Resampling
 from rasterio.errors import RasterioIOError
 
 from vereda.engine.context import Context
@@ -18,11 +19,20 @@ from vereda.engine.raster import Raster, RasterInfo
 from vereda.engine.values import Array
 from vereda.errors import VeredaError
 from vereda.formats.atomic import atomic, scratch_beside
+from vereda.formats.raster_file import RasterFile
 from vereda.formats.tags import TAG, Description
 
 _TILE_PX = 256
-# Compressing the overviews' scratch file would double the time that a map's COG takes.
-_GDAL = {"GDAL_PAM_ENABLED": False, "COG_TMP_COMPRESSION": "NONE"}
+_MOST_BANDS_TOGETHER = 16
+_LAYOUT: dict[str, Any] = {
+    "driver": "GTiff",
+    "tiled": True,
+    "blockxsize": _TILE_PX,
+    "blockysize": _TILE_PX,
+    "interleave": "band",
+    "bigtiff": "IF_SAFER",
+}
+_PACKING: dict[str, Any] = {"compress": "zstd", "zstd_level": 1}
 
 
 def write_geotiff(
@@ -34,17 +44,18 @@ def write_geotiff(
 ) -> None:
     """Compute the raster on all threads. The file appears only once it is whole."""
     context, info = context or Context(), raster.info
-    with atomic(path) as partial, rasterio.Env(**_GDAL), _write_failures():
+    with atomic(path) as partial, rasterio.Env(GDAL_PAM_ENABLED=False), _write_failures():
         if not cog:
             # Floats hardly compress, so trying only costs time.
             compress = compress and info.dtype.kind != "f"
-            packing = {"compress": "zstd", "zstd_level": 1} if compress else {}
-            _write_tiles(raster, partial, context, packing)
+            _write_tiles(raster, partial, context, _PACKING if compress else {})
             return
         # The COG driver can only copy, and would hold a raster given by blocks in memory.
         with scratch_beside(path) as tiles:
             _write_tiles(raster, tiles, context.stage(0, 0.7), {})
-            rasterio.shutil.copy(tiles, partial, **_cog_options(info, context.threads))
+            with _overviews(tiles, info, context.stage(0.7, 0.8)):
+                options = _cog_options(info)
+                rasterio.shutil.copy(tiles, partial, num_threads=context.threads, **options)
         _check_whole(partial)
 
 
@@ -56,19 +67,43 @@ def write_scene(raster: Raster, path: Path, context: Context) -> None:
     write_geotiff(raster, path, context, cog=True)
 
 
-def _cog_options(info: RasterInfo, threads: int) -> dict[str, Any]:
-    is_map = info.legend is not None
+@contextmanager
+def _overviews(path: Path, info: RasterInfo, context: Context) -> Iterator[None]:
+    """Halve the file again and again, into the sidecars where GDAL looks for overviews.
+
+    The COG driver's own way takes time by the square of the bands, and cannot be cancelled.
+    """
     # An average of codes, of quality bits or of segment numbers means nothing.
-    labels = is_map or info.dtype == np.uint32 or any(b.role == "quality" for b in info.bands)
+    labels = (
+        info.legend is not None
+        or info.dtype == np.uint32
+        or any(b.role == "quality" for b in info.bands)
+    )
+    resampling, left = Resampling.nearest if labels else Resampling.average, 1.0
+    with ExitStack() as sidecars:
+        while max((finer := RasterFile(path, trusted=True)).grid.window) > _TILE_PX:
+            path = path.with_name(f"{path.name}.ovr")
+            sidecars.callback(path.unlink, missing_ok=True)
+            stage, left = context.stage(1 - left, 1 - left / 4), left / 4
+            with atomic(path) as partial:  # or GDAL would read from it while it is half written
+                _write_tiles(finer.coarser(2, resampling), partial, stage, {})
+        yield
+
+
+def _cog_options(info: RasterInfo) -> dict[str, Any]:
+    if len(info.bands) > _MOST_BANDS_TOGETHER:
+        # The COG driver puts all bands in one tile, so showing three of a long series would
+        # unpack hundreds.
+        predictor = 3 if info.dtype.kind == "f" else 2
+        return _LAYOUT | _PACKING | {"copy_src_overviews": True, "predictor": predictor}
+    is_map = info.legend is not None
     return {
         "driver": "COG",
         "blocksize": _TILE_PX,
         "bigtiff": "IF_SAFER",
-        "num_threads": threads,
         "compress": "deflate" if is_map else "zstd",  # maps go to programs that may lack ZSTD
         "level": 1,
         "predictor": "no" if is_map else "yes",
-        "overview_resampling": "nearest" if labels else "average",
     }
 
 
@@ -88,7 +123,6 @@ def _write_tiles(raster: Raster, path: Path, context: Context, packing: dict[str
     with rasterio.open(
         path,
         "w",
-        driver="GTiff",
         count=len(info.bands),
         height=grid.height,
         width=grid.width,
@@ -96,11 +130,7 @@ def _write_tiles(raster: Raster, path: Path, context: Context, packing: dict[str
         crs=grid.crs,
         transform=grid.transform,
         nodata=nodata,
-        tiled=True,
-        blockxsize=_TILE_PX,
-        blockysize=_TILE_PX,
-        interleave="band",
-        bigtiff="IF_SAFER",
+        **_LAYOUT,
         photometric="palette" if paletted else "minisblack",
         **packing,
     ) as target:

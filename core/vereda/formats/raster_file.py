@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 import numpy as np
 import rasterio
-from rasterio.enums import MaskFlags
+from rasterio.enums import MaskFlags, Resampling
 from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 
@@ -64,6 +64,7 @@ class RasterFile(Raster):
 
     def __init__(self, path: Path, trusted: bool = False) -> None:
         self.path, self._trusted = path, trusted
+        self._resampling = Resampling.nearest
         self._idle: list[DatasetReader] = []
         if not trusted:
             with _explained(path):
@@ -95,7 +96,12 @@ class RasterFile(Raster):
         )
         shape = (window.height, window.width)
         with self.dataset() as dataset:
-            values = dataset.read(self._numbers, window=stored, out_shape=(len(self.bands), *shape))
+            values = dataset.read(
+                self._numbers,
+                window=stored,
+                out_shape=(len(self.bands), *shape),
+                resampling=self._resampling,
+            )
             block = Block.of(values, window, self._marker)
             if self._has_mask:
                 shown = dataset.read_masks(1, window=stored, out_shape=shape) > 0
@@ -108,11 +114,12 @@ class RasterFile(Raster):
         chosen._numbers = [self._numbers[index] for index in indexes]
         return chosen
 
-    def coarser(self, factor: int) -> Raster:
+    def coarser(self, factor: int, resampling: Resampling = Resampling.nearest) -> Raster:
         if not self._trusted:
             return warp(self, self.grid.coarser(factor))
         reduced = copy(self)
         reduced.info = replace(self.info, grid=self.grid.coarser(factor))
+        reduced._resampling = resampling
         return reduced
 
 
