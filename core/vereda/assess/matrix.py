@@ -59,5 +59,7 @@ def conditional_kappa(matrix: Array) -> tuple[Array, Array]:
 
 def disagreement(matrix: Array) -> tuple[float, float]:
     """Quantity and allocation disagreement, which sum to the error (Pontius and Millones 2011)."""
-    quantity = np.abs(matrix.sum(axis=1) - matrix.sum(axis=0)).sum() / 2 / matrix.sum()
-    return float(quantity), float(1 - np.trace(matrix) / matrix.sum() - quantity)
+    rows, columns, total = matrix.sum(axis=1), matrix.sum(axis=0), matrix.sum()
+    quantity = np.abs(rows - columns).sum() / 2
+    allocation = (np.minimum(rows, columns) - np.diagonal(matrix)).sum()
+    return float(quantity / total), float(allocation / total)

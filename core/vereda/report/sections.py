@@ -221,7 +221,7 @@ def _by_class(table: Rating) -> Listing:
     if isinstance(table, Estimate) and table.conditional_kappa_variances:
         head.append("Its variance")
         for row, variance in zip(rows, table.conditional_kappa_variances, strict=True):
-            row.append(NONE if variance is None else f"{variance:.6f}")
+            row.append(f"{variance:.6f}" if variance else NONE)
     caption = "Accuracy by class, with 95% intervals where the samples vary. A dash is undefined."
     return Listing(caption, table.basis, head, rows, table.colours)
 

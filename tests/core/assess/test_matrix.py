@@ -110,3 +110,8 @@ def test_an_empty_row_is_undefined_not_zero():
     found = matrix_agreement(np.array([[3, 1], [0, 0]]))
     np.testing.assert_array_equal(found.users, [0.75, np.nan])
     np.testing.assert_array_equal(found.producers, [1, 0])
+
+
+def test_errors_that_all_go_one_way_leave_no_allocation_disagreement():
+    for correct in np.linspace(0.1, 0.6, 20):  # rounding once made it negative
+        assert disagreement(np.array([[correct, 0.1], [0, 0.9 - correct]]))[1] == 0
