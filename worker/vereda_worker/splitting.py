@@ -16,7 +16,6 @@ from vereda_server.plans import Plan
 from vereda_worker.run import Run
 from vereda_worker.shared_blocks import SharedBlocks
 
-_SHORTEST_PART_S = 0.2  # each part has to be claimed, and to prepare its model
 _LONGEST_PART_S = 30  # others get their turn between parts
 _MOST_PARTS = 2000
 _MOST_SPLITS = 100
@@ -54,8 +53,7 @@ class Splitter:
             return shared
         rest = [number for number in range(count) if number != trial]
         most = max(math.ceil(_LONGEST_PART_S / block_s), math.ceil(count / _MOST_PARTS))
-        fewest = min(math.ceil(_SHORTEST_PART_S / block_s), len(rest) // (2 * self._workers))
-        groups = dwindling(rest, self._workers, max(fewest, context.threads), most)
+        groups = dwindling(rest, self._workers, context.threads, most)
         parts = [RunPart(plan=self._plan, step=name, blocks=group) for group in groups]
         return self._run.split(label, parts, context)
 
