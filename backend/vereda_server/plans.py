@@ -10,7 +10,7 @@ from pydantic import Field
 
 from vereda.engine import Context, Model, Raster, Samples, Shapes
 from vereda.engine.bands import Frozen
-from vereda.engine.context import digest
+from vereda.engine.context import KEY_LENGTH, digest
 from vereda.engine.evaluation import Evaluation
 from vereda.engine.grid import WGS84
 from vereda.engine.operation import Kind
@@ -21,6 +21,8 @@ from vereda_server.fields import Geometry
 from vereda_server.models import Scene
 from vereda_server.scenes import SceneDescription, open_scene
 from vereda_server.site import ProjectFiles
+
+Key = Annotated[str, Field(pattern=f"^[0-9a-f]{{{KEY_LENGTH}}}$")]
 
 
 class SceneSource(Frozen):
@@ -119,6 +121,26 @@ class Plan(Frozen):
     sources: dict[str, Source]
     named_classes: dict[int, str] = Field(default_factory=dict)
     """The project's classes that the steps call by name, by id, with what they are mapped as."""
+    step_keys: dict[str, Key] = Field(default_factory=dict)
+    """As they were when it was planned. A later release may raise an operation's version or give
+    it another parameter, and what this plan stored must still be found, and kept."""
+
+    @classmethod
+    def of(
+        cls,
+        recipe: Recipe,
+        sources: dict[str, Source],
+        named_classes: dict[int, str] | None = None,
+        known: Mapping[str, str] | None = None,
+    ) -> "Plan":
+        """`known` has the keys of steps that an earlier plan made."""
+        keys = recipe.keys({**(known or {}), **_keys_of(sources)})
+        return cls(
+            recipe=recipe,
+            sources=sources,
+            named_classes=named_classes or {},
+            step_keys={name: keys[name] for name in recipe.by_id},
+        )
 
     @classmethod
     def joining(cls, recipe: Recipe, inputs: Mapping[str, "Source | Plan"]) -> "Plan":
@@ -130,6 +152,7 @@ class Plan(Frozen):
         sources: dict[str, Source] = {}
         names: dict[str, str] = {}
         classes: dict[int, str] = {}
+        known: dict[str, str] = {}
         for name, given in inputs.items():
             if not isinstance(given, Plan):
                 sources[name] = given
@@ -141,14 +164,15 @@ class Plan(Frozen):
             steps |= {earlier[step.id]: _renamed(step, earlier) for step in given.recipe.steps}
             names[name] = earlier[given.recipe.outputs[0]]
             classes |= given.named_classes
+            known |= {earlier[old]: key for old, key in given.keys.items()}
         own = (_renamed(step, names) for step in recipe.steps)
         joined = Recipe(steps=(*steps.values(), *own), outputs=recipe.outputs)
         joined.check_inputs(sources)
-        return cls(recipe=joined, sources=sources, named_classes=classes)
+        return cls.of(joined, sources, classes, known)
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        return self.recipe.keys({name: source.key for name, source in self.sources.items()})
+        return self.recipe.keys(self.step_keys | _keys_of(self.sources))
 
     @property
     def class_names(self) -> dict[int, str]:
@@ -164,13 +188,20 @@ class Plan(Frozen):
         """Another recipe on those of this plan's inputs that it needs, and on `added`."""
         offered = self.sources | added
         sources = {name: offered[name] for name in recipe.input_kinds()}
-        return Plan(recipe=recipe, sources=sources, named_classes=self.named_classes)
+        before, after = self.recipe.keys(_keys_of(self.sources)), recipe.keys(_keys_of(sources))
+        unchanged = {
+            name: self.keys[name] for name, key in after.items() if before.get(name) == key
+        }
+        return Plan.of(recipe, sources, self.named_classes, unchanged)
 
     def evaluation(self, files: ProjectFiles, context: Context | None = None) -> Evaluation:
         """Without a job's context, it can only read what a job has stored."""
         inputs = {name: source.open(files) for name, source in self.sources.items()}
-        keys = {name: source.key for name, source in self.sources.items()}
-        return Evaluation(self.recipe, inputs, context, files.store(context is None), keys)
+        return Evaluation(self.recipe, inputs, context, files.store(context is None), self.keys)
+
+
+def _keys_of(sources: Mapping[str, Source]) -> dict[str, str]:
+    return {name: source.key for name, source in sources.items()}
 
 
 def _renamed(step: Step, names: Mapping[str, str]) -> Step:

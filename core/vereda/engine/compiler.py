@@ -4,11 +4,20 @@ Importing this imports numba, so only modules that are loaded on first use may d
 """
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+
+
+@cache
+def _stamps(own: Path, in_kernel_package: bool) -> list[tuple[float, int]]:
+    """Kernels call each other within a sub-package, or among a package's private modules."""
+    files = sorted({own, *own.parent.glob("*.py" if in_kernel_package else "_*.py")})
+    return [(about.st_mtime, about.st_size) for about in map(Path.stat, files)]
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -17,6 +26,13 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     That costs every command a third of a second. Loading needs only the memory allocator, and a
     miss still readies the compiler.
     """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # numba watches only the kernel's own file, so after an update it would run stale copies
+        # of the kernels that this one calls.
+        own = Path(function.__code__.co_filename)
+        self._cache_file._source_stamp = _stamps(own, function.__module__.count(".") > 2)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)

@@ -115,9 +115,12 @@ class Recipe(Frozen):
         return kinds
 
     def keys(self, input_keys: Mapping[str, str]) -> dict[str, str]:
-        """The key of each input and step. Equal keys stand for equal content."""
+        """The key of each input and step. Equal keys stand for equal content.
+
+        A step whose key is given with the inputs' keeps it.
+        """
         keys = dict(input_keys)
-        for step in self.steps:
+        for step in (step for step in self.steps if step.id not in input_keys):
             operation = step.operation
             sources = {port: [keys[name] for name in step.sources(port)] for port in step.inputs}
             parameters = operation.model_dump(mode="json")

@@ -17,5 +17,5 @@ def import_model(run: Run, request: ImportModel) -> None:
     describe(model)
     save(model, run.files.store().path(source.key, "model"), run.context)
     step = Step(id="model", op="save_model", inputs={"model": "file"})
-    plan = Plan(recipe=Recipe(steps=(step,), outputs=("model",)), sources={"file": source})
+    plan = Plan.of(Recipe(steps=(step,), outputs=("model",)), {"file": source})
     run_plan(run, RunPlan(plan=plan), [request.upload_id])

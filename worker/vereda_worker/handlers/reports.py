@@ -49,7 +49,7 @@ def import_zones(run: Run, request: ImportZones) -> None:
         id="zones", op="zones", inputs={"shapes": "zone_file"}, params={"field": request.field}
     )
     sources = {"zone_file": SamplesSource(key=key, revisions={})}
-    plan = Plan(recipe=Recipe(steps=(step,), outputs=("zones",)), sources={**sources})
+    plan = Plan.of(Recipe(steps=(step,), outputs=("zones",)), {**sources})
     run_plan(run, RunPlan(plan=plan), request.upload_ids)
 
 

@@ -1,7 +1,6 @@
 """Grow a forest whose trees are scikit-learn's for the same seed.
 
-Indexes in the kernels are unsigned, which spares numba's test for negative ones. numba sees changes
-only to `tree.py`: delete the cached kernels beside it after editing another file.
+Indexes in the kernels are unsigned, which spares numba's test for negative ones.
 """
 
 from vereda.classify.grower.planting import Forest, grow_forest

@@ -3,8 +3,6 @@
 numba vectorises only innermost loops, through memory. These values stay in registers, and LLVM
 splits them into whatever vector instructions the processor has. Every pixel takes the same steps,
 so its result never depends on where it lies in a block. Indexes are not checked.
-
-numba does not see changes to this file: delete the cached kernels beside it after an edit.
 """
 
 import operator

@@ -1,4 +1,4 @@
-"""Fast prediction from decision trees and forests that scikit-learn has fitted."""
+"""Fast prediction from decision trees and forests."""
 
 from vereda.classify.trees.ensemble import Ensemble
 from vereda.classify.trees.table import flatten
