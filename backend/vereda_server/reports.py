@@ -33,7 +33,7 @@ def contents(access: Access, result_id: int) -> dict[str, Any]:
     tables = access.all(Result).filter_by(parent_id=class_map.id, kind="table", live=False)
     for row in access.session.scalars(tables.order_by(Result.id)):
         figures = row.table or {}
-        zones = row.name if figures["type"] == "zone_areas" else None
+        zones = row.name if figures["type"] in ("zone_areas", "zone_estimates") else None
         newest[figures["type"], figures.get("basis"), zones] = row
     return {
         "result_id": class_map.id,

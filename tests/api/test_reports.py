@@ -1,4 +1,7 @@
+import json
+
 import pytest
+import shapely
 
 from tests.support.api import Caller
 from vereda.errors import VeredaError
@@ -91,3 +94,19 @@ def test_deleting_the_map_or_the_project_ends_the_link(app, made, deleted, reque
     link = made.publish()
     request.getfixturevalue(deleted).delete()
     assert Caller(app).http.get(link).status_code == 404
+
+
+def test_zones_get_estimates_once_the_map_has_one(remote, made, tmp_path):
+    outline = shapely.geometry.mapping(shapely.box(-53, -4, -51, -3))
+    zone = {"type": "Feature", "geometry": outline, "properties": {"name": "All"}}
+    (tmp_path / "all.geojson").write_text(json.dumps(zone))
+    zones = remote.add_zones(tmp_path / "all.geojson")
+    with pytest.raises(VeredaError, match="has no estimate"):
+        made.zone_estimates(zones)
+    sample = remote.draw_reference(made, size=30, allocation="proportional", seed=0)
+    for number in range(1, 31):
+        sample.label(number, "Water" if number % 3 else "Forest")
+    whole = {area.name: area.area_ha for area in sample.estimate().areas}
+    (found,) = made.zone_estimates(zones).zones
+    assert {area.name: area.area_ha for area in found.areas} == pytest.approx(whole)
+    assert "Estimated areas by zone" in made.report(tmp_path / "map.html").read_text("utf-8")

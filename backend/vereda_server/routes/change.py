@@ -69,11 +69,20 @@ def import_zones(body: ImportZones, access: Editing) -> Job:
 
 @router.post("/results/{result_id}/zone-areas", status_code=202)
 def measure_zones(result_id: Id, body: ZoneChoice, access: Editing) -> Job:
-    """The hectares of each of a map's classes in each zone."""
-    class_map = Plan.model_validate(finished_map(access, result_id).plan)
-    plan = make_plan(zone_recipe(), {"map": class_map, "zones": _zones(access, body.zones_id)})
-    name = f"Areas by {access.get(Result, body.zones_id).name}"[:200]
-    return start(access, RunPlan(plan=plan, parent_id=result_id), name)
+    """The hectares of each of a map's classes in each zone.
+
+    If the map has a design-based estimate, a second table gives estimated areas with intervals,
+    from the newest one's labels as they were then.
+    """
+    class_map, zones = finished_map(access, result_id), {"zones": _zones(access, body.zones_id)}
+    if estimated := _assessment(access, class_map, ("estimate",)):
+        plan = make_plan(zone_recipe(estimated.recipe), {**estimated.sources, **zones})
+    else:
+        plan = make_plan(zone_recipe(), {"map": Plan.model_validate(class_map.plan), **zones})
+    by = access.get(Result, body.zones_id).name
+    titles = {"zone_estimates": f"Estimated areas by {by}"[:200]}
+    run = RunPlan(plan=plan, parent_id=result_id, titles=titles)
+    return start(access, run, f"Areas by {by}"[:200])
 
 
 @router.post("/results/{result_id}/errors", status_code=202)
@@ -84,7 +93,12 @@ def find_errors(result_id: Id, access: Editing, body: ErrorSearch | None = None)
     is past its storage quota gets only the table.
     """
     body, class_map = body or ErrorSearch(), finished_map(access, result_id)
-    assessed = _assessment(access, class_map, body.assessment_id)
+    assessed = _assessment(access, class_map, ASSESSMENTS, body.assessment_id)
+    if assessed is None:
+        raise UnsuitableInput(
+            f"Finding errors needs samples that did not train {class_map.name}. Assess it on test "
+            "samples or a reference sample first."
+        )
     zones = {"zones": _zones(access, body.zones_id)} if body.zones_id else {}
     recipe = error_recipe(assessed.recipe, next(iter(zones), None), body.bandwidth_m)
     plan, notes = make_plan(recipe, {**assessed.sources, **zones}), []
@@ -102,14 +116,13 @@ def _zones(access: Access, zones_id: int) -> Plan:
     return Plan.model_validate(found.plan)
 
 
-def _assessment(access: Access, class_map: Result, wanted: int | None) -> Plan:
+def _assessment(
+    access: Access, class_map: Result, ops: tuple[str, ...], wanted: int | None = None
+) -> Plan | None:
     tables = access.all(Result).filter_by(parent_id=class_map.id).order_by(Result.id.desc())
     rows = access.session.scalars(tables.filter_by(id=wanted) if wanted else tables).all()
-    for op in ASSESSMENTS:
+    for op in ops:
         for row in rows:
             if row.plan["recipe"]["steps"][-1]["op"] == op:
                 return Plan.model_validate(row.plan)
-    raise UnsuitableInput(
-        f"Finding errors needs samples that did not train {class_map.name}. Assess it on test "
-        "samples or a reference sample first."
-    )
+    return None

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from vereda.assess.areas import Areas
     from vereda.assess.change import ChangeMatrix
     from vereda.assess.error_patterns import ErrorPatterns
+    from vereda.assess.zone_estimates import ZoneEstimates
     from vereda.assess.zones import ZoneAreas
     from vereda.classify.details import ModelDetails
 
@@ -58,6 +59,15 @@ class Result(Layered):
         from vereda.assess.zones import ZoneAreas
 
         return ZoneAreas.model_validate(self._made("zone-areas", {"zones_id": zones.id})[0].table)
+
+    def zone_estimates(self, zones: "Result") -> "ZoneEstimates":
+        """The same corrected, with intervals, by the labels of the map's newest estimate."""
+        from vereda.assess.zone_estimates import ZoneEstimates
+
+        _, *estimated = self._made("zone-areas", {"zones_id": zones.id})
+        if not estimated:
+            raise UnsuitableInput(f"{self.name} has no estimate. Label a reference sample first.")
+        return ZoneEstimates.model_validate(estimated[0].table)
 
     def find_errors(
         self, zones: "Result | None" = None, bandwidth_m: float | None = None

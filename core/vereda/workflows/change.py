@@ -16,10 +16,12 @@ def change_recipe(focus: Sequence[int | str] = ()) -> Recipe:
     return Recipe(steps=steps, outputs=tuple(step.id for step in steps))
 
 
-def zone_recipe() -> Recipe:
-    """Inputs: `map` and `zones`. Output: `zone_areas`."""
-    step = Step(id="zone_areas", op="zone_areas", inputs={"map": "map", "zones": "zones"})
-    return Recipe(steps=(step,), outputs=(step.id,))
+def zone_recipe(estimate: Recipe | None = None) -> Recipe:
+    """Inputs: `zones`, with `map` or those of `estimate`, which adds the estimated areas."""
+    steps = zone_estimate_recipe(estimate).steps if estimate else ()
+    inputs = {"map": steps[-1].inputs["map"] if steps else "map", "zones": "zones"}
+    tables = (Step(id="zone_areas", op="zone_areas", inputs=inputs), *steps[-1:])
+    return Recipe(steps=(*steps[:-1], *tables), outputs=tuple(step.id for step in tables))
 
 
 def zone_estimate_recipe(estimate: Recipe, zones: str = "zones") -> Recipe:

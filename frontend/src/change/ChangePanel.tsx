@@ -5,7 +5,7 @@ import type { Result, Schemas } from "../api/types";
 import { downloadAddress, useMapTable } from "../classify/results";
 import { Empty } from "../ui/Empty";
 import { count, percent } from "../ui/format";
-import { Notes } from "../ui/Notes";
+import { Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
 
@@ -14,6 +14,7 @@ const MOST_ZONES = 200;
 export function ChangePanel() {
   const change = useMapTable("change_matrix");
   const zones = useMapTable("zone_areas");
+  const estimated = useMapTable("zone_estimates");
   if (!change && !zones)
     return (
       <Empty icon={ArrowRightLeft}>
@@ -23,6 +24,7 @@ export function ChangePanel() {
   return (
     <>
       {change && <FromTo {...change} />}
+      {estimated && <EstimatedByZone {...estimated} />}
       {zones && <ByZone {...zones} />}
     </>
   );
@@ -118,6 +120,36 @@ function ByZone({ result, table }: { result: Result; table: Schemas["ZoneAreas"]
         {table.zones.length > MOST_ZONES &&
           ` These are the first ${count(MOST_ZONES)} zones. The CSV has them all.`}
       </Hint>
+      <Notes notes={table.notes} />
+    </Section>
+  );
+}
+
+function EstimatedByZone({ result, table }: { result: Result; table: Schemas["ZoneEstimates"] }) {
+  const ha = hectaresLike(Math.max(...table.zones.map((zone) => zone.total_ha)));
+  const head = ["Zone", "Class", "Mapped", "Estimated", "95% interval"];
+  const body = table.zones
+    .slice(0, MOST_ZONES)
+    .flatMap(({ name, areas }) =>
+      areas.map((area, index) => [
+        index ? "" : name,
+        area.name,
+        ha(area.mapped_ha),
+        ha(area.area_ha),
+        area.interval_ha?.map(ha).join("–") ?? "–",
+      ]),
+    );
+  return (
+    <Section title={result.name} action={<CsvLink result={result} />}>
+      <Table.ScrollContainer minWidth={0} type="native">
+        <Table
+          className="figures hectares"
+          aria-label="Estimated areas by zone"
+          data={{ head, body }}
+        />
+      </Table.ScrollContainer>
+      <Hint>In hectares. {table.explanation}</Hint>
+      {result.stale && <Note tone="warning">The labels, samples or scene have changed since.</Note>}
       <Notes notes={table.notes} />
     </Section>
   );
