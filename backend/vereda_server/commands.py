@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer, echo
 
 from vereda.errors import VeredaError
-from vereda_server.startup import collect_less_often, open_site
+from vereda_server.startup import open_site
 
 app = Typer()
 DataFolder = Annotated[
@@ -28,7 +28,6 @@ def serve(
     Example:
       vereda serve --demo --port 8080
     """
-    collect_less_often()
     site = open_site(data)
     from vereda_server import serving
 
@@ -117,5 +116,6 @@ def examples(data: DataFolder = None) -> None:
     site = open_site(data)
     from vereda_server.examples import add_north_carolina_example, add_simulated_example
 
+    echo("Preparing the example projects. The first time, this downloads one of them.")
     add_simulated_example(site)
     add_north_carolina_example(site)

@@ -161,11 +161,11 @@ class Plan(Frozen):
                 old: f"{old.partition('-')[0][:40]}-{key[:12]}" for old, key in given.keys.items()
             }
             sources |= {earlier[old]: source for old, source in given.sources.items()}
-            steps |= {earlier[step.id]: _renamed(step, earlier) for step in given.recipe.steps}
+            steps |= {earlier[step.id]: step.renamed(earlier) for step in given.recipe.steps}
             names[name] = earlier[given.recipe.outputs[0]]
             classes |= given.named_classes
             known |= {earlier[old]: key for old, key in given.keys.items()}
-        own = (_renamed(step, names) for step in recipe.steps)
+        own = (step.renamed(names) for step in recipe.steps)
         joined = Recipe(steps=(*steps.values(), *own), outputs=recipe.outputs)
         joined.check_inputs(sources)
         return cls.of(joined, sources, classes, known)
@@ -202,13 +202,3 @@ class Plan(Frozen):
 
 def _keys_of(sources: Mapping[str, Source]) -> dict[str, str]:
     return {name: source.key for name, source in sources.items()}
-
-
-def _renamed(step: Step, names: Mapping[str, str]) -> Step:
-    inputs = {
-        port: names.get(given, given)
-        if isinstance(given, str)
-        else [names.get(n, n) for n in given]
-        for port, given in step.inputs.items()
-    }
-    return Step(id=names.get(step.id, step.id), op=step.op, inputs=inputs, params=step.params)

@@ -1,6 +1,5 @@
 """What every server-side command does first."""
 
-import gc
 import os
 import re
 from pathlib import Path
@@ -13,13 +12,6 @@ if TYPE_CHECKING:
     from vereda_server.site import Site
 
 _PUBLIC_URL = re.compile(r"(https?://[^\s/?#@]+[A-Za-z0-9/._~%-]*)?")
-
-
-def collect_less_often() -> None:
-    """For a process that stays. Python would spend a quarter of its start, and of any request with
-    many samples, searching for cycles among objects that are all in use.
-    """
-    gc.set_threshold(50_000)
 
 
 def read_settings(data_dir: Path | None) -> "Settings":

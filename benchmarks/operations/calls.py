@@ -44,6 +44,7 @@ _RULES = {"rules": [{"earlier": "Pasture", "later": "Forest", "change": "later",
 _DEFAULTS = ("forest", "knn", "artmap", "mlp", "mlc", "blend", "time_series", "best_textures")
 _PARAMS = {name: {} for name in _DEFAULTS} | {"zones": {"field": "class"}}
 _PARAMS |= dict.fromkeys(["correct_transitions", "count_corrections"], _RULES)
+_PARAMS["segment_view"] = {"bbox": (-360, -3.45, 360, 90)}  # the scenes' northern 700 rows
 """In place of the tests' examples, which are cut down or made for other inputs."""
 _examples = cache(all_examples)
 

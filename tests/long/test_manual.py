@@ -135,4 +135,4 @@ def test_the_python_of_a_page(page, server, landscape):
     assert examples
     for example in examples:
         code = re.sub(r"(?m)^# (\.\.\. label|Fill in).*", "label(sample)", example)
-        exec(code.replace('"Crops"', '"Cropland"'), known)
+        exec(code, known)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Option, Typer
 
 from vereda_server.commands import DataFolder
-from vereda_server.startup import collect_less_often, open_site, read_settings
+from vereda_server.startup import open_site, read_settings
 
 app = Typer()
 
@@ -34,7 +34,6 @@ def worker(
 
     if child:
         leave_with_parent()
-    collect_less_often()
     if queue != "quick" and hasattr(os, "nice"):
         # Before the slow imports, so that the API starts first too.
         os.nice(read_settings(data).worker_niceness)

@@ -1,7 +1,8 @@
 """A raster seen at any zoom."""
 
 import math
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from affine import Affine
@@ -32,7 +33,9 @@ class Layer:
         latitude = math.radians((self.bounds[1] + self.bounds[3]) / 2)
         pixel_m = Ground(raster.grid).pixel_width_m / math.cos(latitude)
         self._exact_zoom = math.log2(_WORLD_M / TILE_PX / pixel_m)
-        self._reduced = lru_cache(maxsize=16)(self._reduce)
+        # Caches of methods would be cycles, and keep a dropped layer's model and files in memory.
+        self._reduced = lru_cache(maxsize=16)(partial(_reduce, raster))
+        self.stretch = partial(_stretch, raster.grid, self._reduced)
         self.default_stretch = lru_cache(maxsize=16)(self.stretch)
 
     @property
@@ -66,7 +69,7 @@ class Layer:
         dates = {number: band.date for number, band in enumerate(self.raster.bands, 1)}
         if len(set(dates.values()) - {None}) < 2:
             return tuple(dates)
-        small = self._reduce(tuple(dates), max(self.raster.grid.window) // _GLANCE_PX)
+        small = self._reduced(tuple(dates), max(self.raster.grid.window) // _GLANCE_PX)
         middle = Window(small.grid.height // 2, small.grid.width // 2, 0, 0).padded(_GLANCE_PX)
         clearest = dates[int(small.read(middle).band_valid.sum(axis=(1, 2)).argmax()) + 1]
         return tuple(number for number, date in dates.items() if date == clearest)
@@ -86,33 +89,37 @@ class Layer:
             return warp(self.raster, grid.part(grid.window.padded(1))).read()
         return warp(self._reduced(bands, factor), grid).read()
 
-    def stretch(
-        self, bands: tuple[int, ...], percent: float = 2, bbox: tuple[float, ...] = ()
-    ) -> tuple[list[float], list[float]]:
-        """Each band's low and high value, over the layer or a view of it, from overviews."""
-        side = max(self._window(self.raster.grid, bbox)[2:])
-        raster = self._reduced(bands, 2 ** max(0, math.ceil(math.log2(max(side, 1) / _STRETCH_PX))))
-        window = self._window(raster.grid, bbox)
-        if max(window.height, window.width) > 2 * _STRETCH_PX:  # no overviews: take the middle
-            middle = Window(
-                window.row + window.height // 2, window.column + window.width // 2, 0, 0
-            )
-            window = window.overlap(middle.padded(_STRETCH_PX // 2))
-        ranges = [percentile_range(plane, percent) for plane in raster.read(window).floats()]
-        return [low for low, _ in ranges], [high for _, high in ranges]
 
-    def _reduce(self, bands: tuple[int, ...], factor: int) -> Raster:
-        raster = self.raster.select(bands)
-        try:
-            return raster.coarser(factor) if factor > 1 else raster
-        except NeedsNativePixels:
-            return raster
+def _stretch(
+    grid: Grid,
+    reduced: Callable[[tuple[int, ...], int], Raster],
+    bands: tuple[int, ...],
+    percent: float = 2,
+    bbox: tuple[float, ...] = (),
+) -> tuple[list[float], list[float]]:
+    """Each band's low and high value, over the layer or a view of it, from overviews."""
+    side = max(_window(grid, bbox)[2:])
+    raster = reduced(bands, 2 ** max(0, math.ceil(math.log2(max(side, 1) / _STRETCH_PX))))
+    window = _window(raster.grid, bbox)
+    if max(window.height, window.width) > 2 * _STRETCH_PX:  # no overviews: take the middle
+        middle = Window(window.row + window.height // 2, window.column + window.width // 2, 0, 0)
+        window = window.overlap(middle.padded(_STRETCH_PX // 2))
+    ranges = [percentile_range(plane, percent) for plane in raster.read(window).floats()]
+    return [low for low, _ in ranges], [high for _, high in ranges]
 
-    @staticmethod
-    def _window(grid: Grid, bbox: tuple[float, ...]) -> Window:
-        if not bbox:
-            return grid.window
-        lon, lat = np.meshgrid(bbox[::2], bbox[1::2])
-        columns, rows = np.nan_to_num(grid.to_pixels(lon, lat, WGS84)).clip(-1e9, 1e9).astype(int)
-        seen = Window(*map(int, (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)))
-        return seen.overlap(grid.window)
+
+def _reduce(raster: Raster, bands: tuple[int, ...], factor: int) -> Raster:
+    raster = raster.select(bands)
+    try:
+        return raster.coarser(factor) if factor > 1 else raster
+    except NeedsNativePixels:
+        return raster
+
+
+def _window(grid: Grid, bbox: tuple[float, ...]) -> Window:
+    if not bbox:
+        return grid.window
+    lon, lat = np.meshgrid(bbox[::2], bbox[1::2])
+    columns, rows = np.nan_to_num(grid.to_pixels(lon, lat, WGS84)).clip(-1e9, 1e9).astype(int)
+    seen = Window(*map(int, (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)))
+    return seen.overlap(grid.window)

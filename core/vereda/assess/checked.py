@@ -9,12 +9,12 @@ import shapely
 from vereda.assess.accuracy import Basis
 from vereda.assess.held_out import basis_of, pixels_to_judge
 from vereda.assess.legends import in_map_legend, legend_of
-from vereda.assess.places import At, at_pixels
 from vereda.assess.weighting import Weighting, weigh
 from vereda.engine import Array, Context, Grid, Legend, Raster, Samples, Shapes, Window
 from vereda.engine.footprints import Footprints
 from vereda.engine.grid import WGS84, Floats
 from vereda.engine.legend import name_key
+from vereda.engine.places import At, at_pixels
 from vereda.engine.reference import ReferenceSample
 from vereda.errors import UnsuitableInput
 

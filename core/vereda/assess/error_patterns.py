@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 from vereda.assess.accuracy import Basis, Interval
 from vereda.assess.checked import CheckedPoints
 from vereda.assess.observations import Observations, OnCheckedPoints
-from vereda.assess.places import At, at_pixels, values_at
 from vereda.assess.spatial_statistics import morans_i, weighted_share
 from vereda.assess.zones import points_in_zones
 from vereda.engine import (
@@ -23,6 +22,7 @@ from vereda.engine import (
     Table,
     Window,
 )
+from vereda.engine.places import At, at_pixels, values_at
 from vereda.engine.reference import ReferenceSample
 from vereda.engine.values import Cell
 from vereda.engine.warp import warp

@@ -284,7 +284,6 @@ class EstimateAccuracy(Operation):
 
     name = "estimate"
     title = "Estimate accuracy and area"
-    version = 2
 
     rename: dict[str, str] = Field(
         default={}, description="The map's name for each reference class that has another."

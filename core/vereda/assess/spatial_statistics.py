@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from vereda.engine import Array
 
@@ -26,6 +25,8 @@ def morans_i(
     `places` is (sample, 2). Values are permuted within `classes`, so that one poor class does not
     pass for a poor place. None where the values do not vary, or the samples are too few.
     """
+    from scipy.spatial import KDTree  # slow to load
+
     if len(values) <= NEIGHBOURS + 1 or np.ptp(values) == 0:
         return None
     order = np.lexsort((*places.T, classes))  # also settles ties between equally near neighbours
@@ -59,6 +60,8 @@ def usual_bandwidth(places: Array) -> float:
 
     Among evenly spread points it makes the effective sample size about 80 inland and 20 in corners.
     """
+    from scipy.spatial import KDTree  # slow to load
+
     probes = places[np.lexsort(places.T)][:: max(1, len(places) // 1000)]
     return float(np.median(KDTree(places).query(probes, [min(20, len(places))])[0]))
 

@@ -158,6 +158,7 @@ class Blend(Classifier):
 
     Trees follow fine detail, and the others hold steady where samples are few. The Gaussian model
     reads only the first six bands, which in multi-scale features are the principal components.
+    The members follow Geurts et al. (2006), Williams and Seeger (2001) and Friedman (1989).
     """
 
     name = "blend"

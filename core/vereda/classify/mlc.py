@@ -107,8 +107,8 @@ class Gaussians:
 class MaximumLikelihood(Classifier):
     """Give each pixel the class under whose Gaussian distribution it is likeliest.
 
-    Quick, and good when each class has one spectral appearance and many pixels. After Richards,
-    Remote Sensing Digital Image Analysis.
+    Quick, and good when each class has one spectral appearance and many pixels. After Richards
+    and Jia (2006).
     """
 
     name = "mlc"

@@ -40,7 +40,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 def main() -> None:
     # The engine never uses BLAS threads, so do not even start them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make lasting objects by the thousand, and searching them for cycles finds none.
+    # Python would spend a quarter of a start, or of a request with many samples, searching for
+    # cycles among objects that are all in use.
     gc.set_threshold(50_000)
     app = typer.Typer(
         help="Land-cover maps from satellite images, with accuracy you can defend.",

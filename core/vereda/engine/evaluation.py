@@ -67,7 +67,7 @@ class Evaluation:
                 value = value.described(notes=tuple(self.notes(name)))
                 if crew is not None:
                     value = crew.blocks(name, value, context.stage(0.1, 0.9))
-            save(value, files[name], context.stage(0.1, 1), cog)
+            save(value, files[name], context.stage(0.1 if streams else 1, 1), cog)
             if streams:  # later steps read the file, and do not compute it again
                 self._values[self.keys[name]] = open_own(files[name])
 

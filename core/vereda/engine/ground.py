@@ -46,7 +46,8 @@ class Ground:
         rows = np.arange(window.height) + window.row + 0.5
         columns = np.arange(window.width) + window.column + 0.5
         by_row = np.stack([np.interp(rows, self._rows, areas) for areas in self._areas.T], axis=1)
-        return np.stack([np.interp(columns, self._columns, areas) for areas in by_row])
+        shares = [np.interp(columns, self._columns, one) for one in np.eye(len(self._columns))]
+        return np.asarray(by_row @ np.stack(shares))
 
 
 def _geocentric(grid: Grid, columns: Floats, rows: Floats) -> Floats:

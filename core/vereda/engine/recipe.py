@@ -39,6 +39,16 @@ class Step(Frozen):
         named = self.inputs.get(port, [])
         return [named] if isinstance(named, str) else named
 
+    def renamed(self, names: Mapping[str, str]) -> "Step":
+        """With its id and its inputs' names changed, where `names` has them."""
+        inputs = {
+            port: names.get(given, given)
+            if isinstance(given, str)
+            else [names.get(name, name) for name in given]
+            for port, given in self.inputs.items()
+        }
+        return Step(id=names.get(self.id, self.id), op=self.op, inputs=inputs, params=self.params)
+
     def links(self) -> Iterator[tuple[Port, str]]:
         """Each input with the name that it reads."""
         ports = self.operation.ports()

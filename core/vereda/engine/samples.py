@@ -63,6 +63,7 @@ class _Header(Frozen):
     crs: str | None
     legend: Legend
     notes: tuple[str, ...]
+    made_from: str | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,6 +74,8 @@ class Samples(Shapes):
     legend: Legend
     ids: Array
     """The number by which messages name each sample: its place in a file, or its id."""
+    made_from: str | None = None
+    """The `place_digest` of the samples that these stand in for, if a step replaced them."""
 
     @classmethod
     def labelled(
@@ -102,12 +105,14 @@ class Samples(Shapes):
     @cached_property
     def place_digest(self) -> str:
         """Equal for the same places in any order, whatever their classes."""
+        if self.made_from:
+            return self.made_from
         places = np.unique(shapely.bounds(self.geometries), axis=0)
         return hashlib.sha256(places.tobytes()).hexdigest()[:32]
 
     def to_arrays(self) -> dict[str, Array]:
-        binary = shapely.to_wkb(self.geometries)
-        return packed(binary.tolist(), self.codes, self.ids, self.legend, self.crs, self.notes)
+        binary, about = shapely.to_wkb(self.geometries).tolist(), (self.notes, self.made_from)
+        return packed(binary, self.codes, self.ids, self.legend, self.crs, *about)
 
     def save(self, path: Path) -> None:
         save_arrays(path, self.to_arrays())
@@ -125,6 +130,7 @@ class Samples(Shapes):
             geometries=shapely.from_wkb(np.array(parts, dtype=object)),
             crs=CRS.from_wkt(header.crs) if header.crs else None,
             notes=header.notes,
+            made_from=header.made_from,
             codes=arrays["codes"],
             legend=header.legend,
             ids=arrays["ids"],
@@ -138,11 +144,12 @@ def packed(
     legend: Legend,
     crs: CRS | None,
     notes: tuple[str, ...] = (),
+    made_from: str | None = None,
 ) -> dict[str, Array]:
     """Samples as the plain arrays of their file, from each one's WKB."""
-    header = _Header(crs=crs and crs.wkt, legend=legend, notes=notes)
+    header = _Header(crs=crs and crs.wkt, legend=legend, notes=notes, made_from=made_from)
     return {
-        "header": np.frombuffer(header.model_dump_json().encode(), np.uint8),
+        "header": np.frombuffer(header.model_dump_json(exclude_defaults=True).encode(), np.uint8),
         "wkb": np.frombuffer(b"".join(binary), np.uint8),
         "wkb_ends": np.cumsum([0, *map(len, binary)]),
         "codes": codes,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vereda.engine import Array, Context, Window
+from vereda.engine.places import At, at_pixels
 from vereda.features.cooccurrence import Measure, Pairs
 from vereda.features.glcm import GreyLevels
 
@@ -20,23 +21,15 @@ def textures_at(
 ) -> Array:
     """(window, measure, pixel) at ascending `places`, each row x width + column."""
     rows, columns = np.divmod(places, grey.plane.grid.width)
-    squares = rows // _SQUARE_PX << 32 | columns // _SQUARE_PX
-    order = np.argsort(squares, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(squares[order])) + 1)
+    reach = max(windows) // 2
+
+    def measure(window: Window, at: At) -> Array:
+        pairs = Pairs(grey.of(grey.plane.read(window.padded(reach))), grey.levels)
+        runs, positions = _runs(at[0] + reach, at[1] + reach, reach)
+        return np.array([pairs.measure(runs, side, measures)[:, positions] for side in windows])
+
     found = np.empty((len(windows), len(measures), len(places)), np.float32)
-
-    def measure(group: Array) -> None:
-        row, column = rows[group], columns[group]
-        top, left = int(row.min()), int(column.min())
-        around = Window(top, left, int(np.ptp(row)) + 1, int(np.ptp(column)) + 1)
-        around = around.padded(max(windows) // 2)
-        pairs = Pairs(grey.of(grey.plane.read(around)), grey.levels)
-        runs, positions = _runs(row - around.row, column - around.column, max(windows) // 2)
-        for number, window in enumerate(windows):
-            found[number][:, group] = pairs.measure(runs, window, measures)[:, positions]
-
-    list(context.map(measure, groups))
-    return found
+    return at_pixels(context, rows, columns, measure, found, _SQUARE_PX)
 
 
 def _runs(rows: Array, columns: Array, reach: int) -> tuple[Array, Array]:

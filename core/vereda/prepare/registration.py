@@ -177,7 +177,8 @@ class Register(_Fitting):
 
     A least-squares polynomial maps the reference to the image, which is then resampled once.
     Without control points, a grid of patches is matched by phase correlation, to 0.05 pixel. That
-    is unreliable over cloud and water, and between radar and optical images.
+    is unreliable over cloud and water, and between radar and optical images. Phase correlation
+    is from Kuglin and Hines (1975).
     """
 
     name = "register"

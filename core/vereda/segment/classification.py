@@ -91,6 +91,7 @@ class ObjectSamples(Operation):
             geometries=shapely.multipoints(points, indices=owners),
             crs=segments.grid.crs,
             notes=(*samples.notes, *notes),
+            made_from=samples.place_digest,
         )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from vereda.engine import Array, Block, Context, Raster, RasterInfo, Window, local
 from vereda.engine.align import onto, overlaps
 from vereda.engine.ground import Ground
+from vereda.engine.places import At, at_pixels
 from vereda.engine.values import Arrays
 from vereda.errors import UnsuitableInput
 
@@ -141,14 +142,11 @@ def object_means(image: Raster, segments: Raster, context: Context) -> Arrays:
 def numbers_at(segments: Raster, places: Array) -> Array:
     """The segment of each pixel, given as row x width + column, or 0."""
     rows, columns = np.divmod(places, segments.grid.width)
-    squares = rows // _SQUARE_PX << 32 | columns // _SQUARE_PX
-    order, numbers = np.argsort(squares), np.zeros(len(places), np.int64)
-    for chosen in np.split(order, np.unique(squares[order], return_index=True)[1])[1:]:
-        down, across = rows[chosen], columns[chosen]
-        top, left = int(down.min()), int(across.min())
-        window = Window(top, left, int(down.max()) + 1 - top, int(across.max()) + 1 - left)
-        numbers[chosen] = numbers_in(segments.read(window))[down - top, across - left]
-    return numbers
+
+    def read(window: Window, at: At) -> Array:
+        return np.asarray(numbers_in(segments.read(window))[at])
+
+    return at_pixels(Context(threads=1), rows, columns, read, np.zeros(len(places), np.int64))
 
 
 class Within(Raster):

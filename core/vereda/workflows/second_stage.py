@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.cross_validation import Folding, train_on_enough
-from vereda.assess.places import values_at
 from vereda.classify.apply import classify, model_bands
 from vereda.classify.classifier import classifier_of
 from vereda.classify.scores import probabilities
@@ -26,6 +25,7 @@ from vereda.engine import (
 )
 from vereda.engine.bands import Frozen
 from vereda.engine.combine import stack
+from vereda.engine.places import values_at
 from vereda.engine.sampling import Pixels
 from vereda.errors import listing
 from vereda.features.patches import METRICS, Metric, patch_metrics

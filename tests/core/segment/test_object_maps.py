@@ -76,6 +76,8 @@ def test_an_object_takes_the_class_of_over_half_its_labelled_pixels():
     assert len(pixels) == 3
     assert pixels.groups[1] == pixels.groups[2]
     assert "1 object" in rows.notes[0]
+    # So a map trained on the points knows the polygons, if they are offered as its test.
+    assert type(rows).from_arrays(rows.to_arrays()).place_digest == samples.place_digest
 
 
 @pytest.fixture(scope="module")

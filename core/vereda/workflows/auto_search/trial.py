@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from vereda.assess.folds import Buffer, positions_of
-from vereda.assess.places import values_at
 from vereda.classify.blend import Blend, Members
 from vereda.classify.forest import RandomForest
 from vereda.classify.smooth_edges import gaussian_taps, guide_of
 from vereda.engine import Array, Context, Legend, Raster
+from vereda.engine.places import values_at
 from vereda.engine.sampling import Pixels
 from vereda.features.components import Components
 from vereda.features.multiscale import multiscale

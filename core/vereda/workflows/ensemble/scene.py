@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pydantic import Field
 
-from vereda.assess.places import values_at
 from vereda.classify.classifier import Classifier
 from vereda.engine import Array, Band, Context, Legend, Model, Raster, Samples
 from vereda.engine.bands import Frozen
+from vereda.engine.places import values_at
 from vereda.engine.sampling import Pixels
 from vereda.engine.values import ModelInfo
 from vereda.errors import UnsuitableInput, listing

@@ -35,15 +35,8 @@ def portable(recipe: Recipe, keys: Mapping[str, str]) -> Recipe:
     for step in recipe.steps:
         if keys[step.id] not in by_key:
             rename(step.id, _without_key(step.id))
-            inputs = {
-                port: by_key[keys[given]]
-                if isinstance(given, str)
-                else [by_key[keys[n]] for n in given]
-                for port, given in step.inputs.items()
-            }
-            steps.append(
-                Step(id=by_key[keys[step.id]], op=step.op, inputs=inputs, params=step.params)
-            )
+            named = (step.id, *(source for _, source in step.links()))
+            steps.append(step.renamed({name: by_key[keys[name]] for name in named}))
     outputs = [by_key[keys[name]] for name in recipe.outputs]
     if recipe.by_id[recipe.outputs[0]].operation.output_kind() == "map":
         areas = "areas" if "areas" not in taken else f"{outputs[0][:70]}.areas"

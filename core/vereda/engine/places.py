@@ -4,18 +4,25 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vereda.engine import Array, Context, Raster, Window
+from vereda.engine.context import Context
+from vereda.engine.grid import Window
+from vereda.engine.raster import Raster
+from vereda.engine.values import Array
 
-_SQUARE_PX = 256
 At = tuple[Array, Array]
 """Rows and columns within a window."""
 
 
 def at_pixels(
-    context: Context, rows: Array, columns: Array, read: Callable[[Window, At], Array], out: Array
+    context: Context,
+    rows: Array,
+    columns: Array,
+    read: Callable[[Window, At], Array],
+    out: Array,
+    square_px: int = 256,
 ) -> Array:
     """Fill the last axis of `out` by `read`, which gets the smallest window around some pixels."""
-    squares = rows // _SQUARE_PX << 32 | columns // _SQUARE_PX
+    squares = rows // square_px << 32 | columns // square_px
     order = np.argsort(squares, kind="stable")
 
     def fill(members: Array) -> None:
