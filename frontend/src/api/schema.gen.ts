@@ -305,6 +305,9 @@ export interface paths {
         /**
          * Measure Zones
          * @description The hectares of each of a map's classes in each zone.
+         *
+         *     If the map has a design-based estimate, a second table gives estimated areas with intervals,
+         *     from the newest one's labels as they were then.
          */
         post: operations["measure_zones"];
         delete?: never;

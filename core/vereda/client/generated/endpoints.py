@@ -153,6 +153,9 @@ class Endpoints:
         """POST /projects/{project_id}/results/{result_id}/zone-areas
 
         The hectares of each of a map's classes in each zone.
+
+        If the map has a design-based estimate, a second table gives estimated areas with intervals,
+        from the newest one's labels as they were then.
         """
         return cast(
             "types.Job",
