@@ -16,7 +16,7 @@ const RAMP = [
 /** The layer that was made with the shown map's newest table of errors. */
 export function useLocalAccuracy() {
   const jobId = useMapTable("error_patterns")?.result.job_id;
-  return useResults({ kind: "image" }, !!jobId).find(({ job_id }) => job_id === jobId);
+  return useResults({ kind: "image" }).find(({ job_id }) => job_id === jobId);
 }
 
 /** The tiles hold accuracy in grey, which a filter turns into the ramp. */

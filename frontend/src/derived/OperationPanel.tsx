@@ -40,7 +40,7 @@ export function OperationPanel({ title, groups, hint, elsewhere, about, children
         : a.title.localeCompare(b.title),
     );
   const makerOf = useMaker();
-  const results = useResults({})
+  const results = useResults()
     .filter((result) => offered.some((op) => op === makerOf(result)))
     .filter(({ kind }) => !about || kind !== "map");
   const sources = useSources();

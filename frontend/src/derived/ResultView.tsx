@@ -68,7 +68,7 @@ function OwnNotes({ result }: { result: Result }) {
   const steps = result.recipe.steps.length;
   const earlier = [
     ...useScenes(),
-    ...useResults({}).filter(({ recipe }) => recipe.steps.length < steps),
+    ...useResults().filter(({ recipe }) => recipe.steps.length < steps),
   ];
   const known = new Set(earlier.flatMap(({ notes }) => notes));
   const inherited = result.notes.filter((note) => known.has(note));

@@ -10,7 +10,7 @@ export function lastStep(result: Result | undefined) {
 
 /** The sources of the last step's inputs. One that is no longer in the project is left out. */
 export function useInputsOf(result: Result | undefined): Inputs {
-  const [sources, results] = [useSources(), useResults({})];
+  const [sources, results] = [useSources(), useResults()];
   function find(name: string) {
     // The server names an earlier result's step after its key.
     const earlier = results.find(({ key }) => name.endsWith(`-${key.slice(0, 12)}`));

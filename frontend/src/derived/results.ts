@@ -8,7 +8,7 @@ import { useDraft } from "./draft";
 
 export function useSelectedResult(): Result | undefined {
   const id = Number(useParam("layer"));
-  return useResults({}).find((result) => result.id === id);
+  return useResults().find((result) => result.id === id);
 }
 
 /** The preview while an operation is being set up, and otherwise the selected result. */

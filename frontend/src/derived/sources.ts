@@ -41,7 +41,7 @@ export function useSources(): Source[] {
     ...(selected ? [ofResult(selected)] : []),
     ...(scene ? [ofScene(scene)] : []),
     ...useScenes().map(ofScene),
-    ...useResults({}).map(ofResult),
+    ...useResults().map(ofResult),
     ...sets,
     ...offered,
   ];
@@ -69,7 +69,7 @@ const useStandIns = projectStore<Record<number, string | undefined>>({}, "classi
 /** The shown scene, then the images that were made from it. */
 export function useClassifiable(): Source[] {
   const scene = useScene();
-  const results = useResults({});
+  const results = useResults();
   if (!scene) return [];
   const own = results.filter(
     ({ kind, scene_ids }) => kind === "image" && scene_ids.includes(scene.id),

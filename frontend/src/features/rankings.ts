@@ -63,7 +63,7 @@ export function useRanking(op: RankingOp) {
   const image = useClassifiedImage();
   const { choice, obstacle } = useFeatureChoice();
   const last = useChosen(image).rankings[op];
-  const result = useResults({}).find(({ id }) => id === last?.id);
+  const result = useResults().find(({ id }) => id === last?.id);
   const set = useTrainingSet();
   const trained = useTrainedClassCount() >= 2;
   const { search } = useRankingView();

@@ -50,7 +50,7 @@ export function GuidedPanel() {
 /** Puts the procedure's scene on the map, with no finished map over it. */
 function useStage({ inputs }: Procedure): void {
   const { scene_id, result_id } = inputs[SCENE] ?? {};
-  const derivedFrom = useResults({}).find(({ id }) => id === result_id)?.scene_ids[0];
+  const derivedFrom = useResults().find(({ id }) => id === result_id)?.scene_ids[0];
   const sceneId = scene_id ?? derivedFrom;
   useEffect(() => {
     const shown = getScene();

@@ -2,7 +2,7 @@ import { Paper, Stack, Title } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { queryClient } from "../api/cache";
 import { all, api, call } from "../api/client";
-import { BinRow } from "../team/BinDialog";
+import { BinRow } from "../team/BinRow";
 import { moment } from "../ui/format";
 
 export function refreshProjects() {

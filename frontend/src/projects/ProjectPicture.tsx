@@ -1,10 +1,10 @@
 import { Box } from "@mantine/core";
-import { useIntersection, useMergedRef } from "@mantine/hooks";
+import { useIntersection } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import L from "leaflet";
-import { useEffect, useRef } from "react";
 import { api, call } from "../api/client";
-import { toLatLngBounds } from "../map/view";
+import { lazily } from "../ui/lazily";
+
+const StillMap = lazily(async () => (await import("../map/StillMap")).StillMap);
 
 async function firstSceneTiles(project_id: number) {
   const params = { path: { project_id }, query: { limit: 1 } };
@@ -18,7 +18,6 @@ async function firstSceneTiles(project_id: number) {
 
 /** The middle of a project's first scene, fetched once its card scrolls into view. */
 export function ProjectPicture({ projectId }: { projectId: number }) {
-  const element = useRef<HTMLDivElement>(null);
   const seen = useIntersection();
   const { data: tiles } = useQuery({
     queryKey: ["projects", projectId, "picture"],
@@ -27,26 +26,9 @@ export function ProjectPicture({ projectId }: { projectId: number }) {
     staleTime: 0,
   });
 
-  useEffect(() => {
-    if (!element.current || !tiles?.tiles[0]) return;
-    const map = L.map(element.current, {
-      zoomControl: false,
-      attributionControl: false,
-      keyboard: false,
-    });
-    const bounds = toLatLngBounds(tiles.bounds);
-    map.setView(bounds.getCenter(), map.getBoundsZoom(bounds, true));
-    L.tileLayer(tiles.tiles[0], { bounds, maxZoom: 24 }).addTo(map);
-    return () => void map.remove();
-  }, [tiles]);
-
   return (
-    <Box
-      ref={useMergedRef(element, seen.ref)}
-      h={140}
-      bg="var(--map-ground)"
-      inert
-      style={{ isolation: "isolate" }}
-    />
+    <Box ref={seen.ref} h={140} bg="var(--map-ground)" inert style={{ isolation: "isolate" }}>
+      {tiles && <StillMap tiles={tiles} />}
+    </Box>
   );
 }

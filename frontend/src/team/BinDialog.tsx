@@ -1,4 +1,4 @@
-import { Button, Group, Loader, Stack, Text } from "@mantine/core";
+import { Loader, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { api, call } from "../api/client";
@@ -10,6 +10,7 @@ import { moment, sentence } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { inProject, refresh, useProjectQuery } from "../workspace/project";
+import { BinRow } from "./BinRow";
 import { canEdit } from "./rights";
 
 const ROUTE = "/api/v1/projects/{project_id}/bin";
@@ -51,37 +52,5 @@ export function BinDialog({ onClose }: { onClose: () => void }) {
         )}
       </Stack>
     </Dialog>
-  );
-}
-
-interface RowProps {
-  name: string;
-  details: string;
-  busy: boolean;
-  onRestore?: () => void;
-}
-
-export function BinRow({ name, details, busy, onRestore }: RowProps) {
-  return (
-    <Group justify="space-between" wrap="nowrap">
-      <Stack gap={0} miw={0}>
-        <Text size="sm" fw={500} truncate>
-          {name}
-        </Text>
-        <Hint>{details}</Hint>
-      </Stack>
-      {onRestore && (
-        <Button
-          size="xs"
-          variant="default"
-          flex="none"
-          aria-label={`Restore ${name}`}
-          loading={busy}
-          onClick={onRestore}
-        >
-          Restore
-        </Button>
-      )}
-    </Group>
   );
 }

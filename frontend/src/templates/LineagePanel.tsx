@@ -24,7 +24,7 @@ const ROOTS: Record<string, string> = { image: "Scene", samples: "Samples" };
 
 /** How any result was made: the one in the address, or else the shown map or layer. */
 export function LineagePanel() {
-  const results = useResults({});
+  const results = useResults();
   const id = Number(useParam("lineage"));
   const [classMap, layer] = [useClassMap(), useSelectedResult()];
   const result = results.find((each) => each.id === id) ?? classMap ?? layer ?? results[0];

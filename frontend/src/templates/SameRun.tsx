@@ -9,7 +9,7 @@ const WITH_THEIR_MAP: unknown[] = ["areas", "accuracy"];
 
 /** Links to the other tables and layers that a workflow made with this one. */
 export function SameRun({ result }: { result: Result }) {
-  const others = useResults({}).filter(
+  const others = useResults().filter(
     ({ id, job_id, kind, table }) =>
       job_id === result.job_id &&
       id !== result.id &&
