@@ -2,7 +2,7 @@ import { Button, SegmentedControl, Select } from "@mantine/core";
 import { useState } from "react";
 import { setParams } from "../app/address";
 import { ChangeSection } from "../change/ChangeSection";
-import { MapPicker, NeedsMap } from "../classify/MapList";
+import { MapPicker, NeedsMap } from "../classify/MapPicker";
 import { useClassMap } from "../classify/results";
 import { ReferenceSection } from "../reference/ReferenceSection";
 import { setOptions, useSets } from "../samples/sets";

@@ -1,7 +1,7 @@
 import { Table, Text } from "@mantine/core";
 import type { Schemas } from "../api/types";
 import { useMapTable } from "../classify/results";
-import { percent, percentRange } from "../ui/format";
+import { hectaresLike, percent, percentRange } from "../ui/format";
 import { Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
@@ -10,15 +10,13 @@ type Estimate = Schemas["Estimate"];
 const SIGNIFICANT = 0.05;
 
 export function AdjustedAreas({ table }: { table: Estimate }) {
-  const digits = table.total_ha < 100 ? 2 : table.total_ha < 5000 ? 1 : 0;
-  const quantity = (hectares: number) =>
-    hectares.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  const hectares = hectaresLike(table.total_ha);
   const head = ["Class", "Mapped", "Estimated", "95% interval"];
   const body = table.areas.map((area) => [
     <ClassLabel key={area.code} {...area} />,
-    quantity(area.mapped_ha),
-    <b key="estimated">{quantity(area.area_ha)}</b>,
-    area.interval_ha?.map(quantity).join("–") ?? "–",
+    hectares(area.mapped_ha),
+    <b key="estimated">{hectares(area.area_ha)}</b>,
+    area.interval_ha?.map(hectares).join("–") ?? "–",
   ]);
   return (
     <Section title="Areas in hectares">

@@ -1,3 +1,4 @@
+import { hectaresLike } from "../ui/format";
 import "./change.css";
 import { Anchor, Table, Text } from "@mantine/core";
 import { ArrowRightLeft } from "lucide-react";
@@ -153,11 +154,4 @@ function EstimatedByZone({ result, table }: { result: Result; table: Schemas["Zo
       <Notes notes={table.notes} />
     </Section>
   );
-}
-
-/** A table shares one number of decimals, which its largest figure sets. */
-function hectaresLike(largest: number): (area: number) => string {
-  const decimals = largest >= 10_000 ? 0 : largest >= 100 ? 1 : 2;
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return (area) => area.toLocaleString("en", digits);
 }

@@ -2,7 +2,7 @@ import { Progress, Stack, Table, Text } from "@mantine/core";
 import { List } from "lucide-react";
 import type { AreasTable } from "../api/types";
 import { Empty } from "../ui/Empty";
-import { percent } from "../ui/format";
+import { hectaresLike, percent } from "../ui/format";
 import { Hint } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
 import { useClassMap, useMapTable } from "./results";
@@ -26,6 +26,7 @@ export function LegendPanel() {
 }
 
 function Areas({ areas }: { areas: AreasTable }) {
+  const hectares = hectaresLike(areas.total_ha);
   return (
     <>
       <Progress.Root size={10} aria-hidden>
@@ -47,13 +48,13 @@ function Areas({ areas }: { areas: AreasTable }) {
               <Table.Td>
                 <ClassLabel {...entry} />
               </Table.Td>
-              <Table.Td>{hectares(entry.area_ha, areas.total_ha)}</Table.Td>
+              <Table.Td>{hectares(entry.area_ha)}</Table.Td>
               <Table.Td>{percent(entry.share)}</Table.Td>
             </Table.Tr>
           ))}
           <Table.Tr fw={600}>
             <Table.Td>Total</Table.Td>
-            <Table.Td>{hectares(areas.total_ha, areas.total_ha)}</Table.Td>
+            <Table.Td>{hectares(areas.total_ha)}</Table.Td>
             <Table.Td />
           </Table.Tr>
         </Table.Tbody>
@@ -61,13 +62,4 @@ function Areas({ areas }: { areas: AreasTable }) {
       <Hint>These areas count the map's pixels, so they carry its errors.</Hint>
     </>
   );
-}
-
-/** A column shares one number of decimals, which its total sets. */
-function hectares(area: number, total: number): string {
-  const decimals = total >= 10_000 ? 0 : total >= 100 ? 1 : 2;
-  return area.toLocaleString("en", {
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals,
-  });
 }

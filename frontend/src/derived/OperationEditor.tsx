@@ -1,17 +1,16 @@
-import { Button, Group, Loader, Paper, Stack, Text, TextInput } from "@mantine/core";
+import { Button, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect } from "react";
 import type { Operation } from "../api/types";
 import { setParams } from "../app/address";
-import { ErrorNote } from "../ui/Notes";
-import { Hint } from "../ui/Section";
 import { pickTool, useFrame } from "../workspace/frame";
 import { useResultTiles } from "./DerivedLayer";
 import { closeDraft, useDraft } from "./draft";
+import { EditorCard } from "./EditorCard";
 import { InputPicker } from "./InputPicker";
 import { Parameters } from "./Parameters";
-import { ResultView, scrollIntoView } from "./ResultView";
+import { ResultView } from "./ResultView";
 import { type Inputs, type RecipeRun, recipeRun, type Source } from "./recipe";
 import { reveal, selectResult } from "./results";
 import { keep, usePreview } from "./run";
@@ -73,51 +72,32 @@ export function OperationEditor({ operation, about }: { operation: Operation; ab
     },
   });
 
+  const keepButton = (
+    <Button
+      size="xs"
+      disabled={!run || !!error}
+      loading={keeping.isPending}
+      onClick={() => keeping.mutate()}
+    >
+      {operation.output === "table" ? "Keep table" : keepMap ? "Keep map" : "Keep layer"}
+    </Button>
+  );
+  const status = missing
+    ? `Choose the ${missing} to see a preview.`
+    : result?.layer && "The map shows a preview. Space hides it.";
   return (
-    <Paper ref={scrollIntoView} withBorder p={10} component="section" aria-label={operation.title}>
-      <Stack gap="sm">
-        <div>
-          <Text size="sm" fw={600}>
-            {operation.title}
-          </Text>
-          <Hint>{operation.summary}</Hint>
-        </div>
-        {ports.map(([port, declared]) => (
-          <InputPicker key={port} name={port} port={declared} ids={draft.inputs[port] ?? []} />
-        ))}
-        <Form
-          operation={operation}
-          inputs={inputs}
-          values={draft.params}
-          onChange={(params) => useDraft.setState({ params })}
-        />
-        {draft.preview && <ResultView result={draft.preview} />}
-        <TextInput size="xs" label="Name" placeholder={usualName} value={name} onChange={setName} />
-        <Stack gap={8} className="editor-foot">
-          <ErrorNote error={error} />
-          <Group gap={6} wrap="nowrap" role="status">
-            {waiting && <Loader size={12} />}
-            <Hint>
-              {missing && `Choose the ${missing} to see a preview.`}
-              {waiting && "Preparing the preview…"}
-              {result?.layer && !waiting && "The map shows a preview. Space hides it."}
-            </Hint>
-          </Group>
-          <Group gap={6} grow>
-            <Button size="xs" variant="default" onClick={closeDraft}>
-              Close
-            </Button>
-            <Button
-              size="xs"
-              disabled={!run || !!error}
-              loading={keeping.isPending}
-              onClick={() => keeping.mutate()}
-            >
-              {operation.output === "table" ? "Keep table" : keepMap ? "Keep map" : "Keep layer"}
-            </Button>
-          </Group>
-        </Stack>{" "}
-      </Stack>
-    </Paper>
+    <EditorCard {...{ operation, error, waiting, status }} action={keepButton} onClose={closeDraft}>
+      {ports.map(([port, declared]) => (
+        <InputPicker key={port} name={port} port={declared} ids={draft.inputs[port] ?? []} />
+      ))}
+      <Form
+        operation={operation}
+        inputs={inputs}
+        values={draft.params}
+        onChange={(params) => useDraft.setState({ params })}
+      />
+      {draft.preview && <ResultView result={draft.preview} />}
+      <TextInput size="xs" label="Name" placeholder={usualName} value={name} onChange={setName} />
+    </EditorCard>
   );
 }

@@ -1,15 +1,13 @@
-import { Select, Stack, Text } from "@mantine/core";
-import { Plus } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useMaker, useOperations } from "../api/operations";
 import type { Operation } from "../api/types";
 import { useResults } from "../classify/results";
 import { setLook } from "../map/Layers";
 import { canEdit } from "../team/rights";
-import { sentence } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import { useDraft } from "./draft";
 import { type About, OperationEditor } from "./OperationEditor";
+import { OperationMenu } from "./OperationMenu";
 import { ResultList } from "./ResultList";
 import { suggestInputs } from "./recipe";
 import { useShownResult } from "./results";
@@ -60,17 +58,11 @@ export function OperationPanel({ title, groups, hint, elsewhere, about, children
     return () => show(true);
   }, [showing]);
 
-  function begin(name: string | null) {
-    const operation = offered.find((each) => each.name === name);
-    if (!operation) return;
+  function begin(operation: Operation) {
     const inputs = about?.inputs(operation) ?? suggestInputs(operation, sources);
     useDraft.setState({ op: operation.name, inputs, params: {}, offered: about?.sources }, true);
   }
 
-  const options = (group: string) =>
-    offered
-      .filter((operation) => operation.group === group && !elsewhere?.(operation))
-      .map(({ name, title }) => ({ value: name, label: title }));
   if (!canEdit() && !results.length) return null;
   return (
     <Section title={title}>
@@ -80,26 +72,11 @@ export function OperationPanel({ title, groups, hint, elsewhere, about, children
       ) : (
         canEdit() && (
           <>
-            <Select
-              aria-label={about?.prompt ?? "Add a layer"}
-              placeholder={about?.prompt ?? "Add a layer"}
-              leftSection={<Plus size={15} />}
-              searchable
-              nothingFoundMessage="No operation has that name."
-              maxDropdownHeight={380}
-              data={
-                groups.length > 1
-                  ? groups.map((group) => ({ group: sentence(group), items: options(group) }))
-                  : groups.flatMap(options)
-              }
-              renderOption={({ option }) => (
-                <Stack gap={0}>
-                  <Text size="sm">{option.label}</Text>
-                  <Hint>{offered.find(({ name }) => name === option.value)?.summary}</Hint>
-                </Stack>
-              )}
-              value={null}
-              onChange={begin}
+            <OperationMenu
+              prompt={about?.prompt ?? "Add a layer"}
+              operations={offered.filter((operation) => !elsewhere?.(operation))}
+              groups={groups.length > 1 ? groups : undefined}
+              onPick={begin}
             />
             {children}
             {results.length === 0 && <Hint>{hint}</Hint>}

@@ -1,22 +1,19 @@
-import { Button, Group, Stack, Text, UnstyledButton } from "@mantine/core";
-import { Download, Pencil, Sparkles } from "lucide-react";
-import { Fragment, useState } from "react";
+import { Button, Group, Stack } from "@mantine/core";
+import { Download, Sparkles } from "lucide-react";
+import { Fragment } from "react";
 import type { Result } from "../api/types";
-import { ResultDialog } from "../classify/MapList";
 import { downloadAddress } from "../classify/results";
 import { getScene, showScene } from "../imagery/scenes";
 import { canEdit } from "../team/rights";
-import { moment, plural } from "../ui/format";
-import { IconButton } from "../ui/IconButton";
-import { Hint } from "../ui/Section";
+import { plural } from "../ui/format";
 import { showStep } from "../workspace/frame";
+import { ResultRow } from "./ResultRow";
 import { ResultView, scrollIntoView } from "./ResultView";
 import { selectResult, useSelectedResult } from "./results";
 import { classifyInstead } from "./sources";
 
 export function ResultList({ results, expanded }: { results: Result[]; expanded: boolean }) {
   const selected = useSelectedResult();
-  const [editing, setEditing] = useState<Result>();
   if (results.length === 0) return null;
   return (
     <Stack gap={1} mx={-6}>
@@ -24,37 +21,16 @@ export function ResultList({ results, expanded }: { results: Result[]; expanded:
         const active = expanded && result.id === selected?.id;
         return (
           <Fragment key={result.id}>
-            <div className="row" data-active={active}>
-              <UnstyledButton
-                flex={1}
-                miw={0}
-                py={6}
-                title={result.name}
-                aria-pressed={active}
-                onClick={() => selectResult(active ? undefined : result)}
-              >
-                <Text size="sm" fw={500} truncate>
-                  {result.name}
-                </Text>
-                <Hint>
-                  {contents(result)} · {moment(result.created_at)}
-                  {result.stale && " · out of date"}
-                </Hint>
-              </UnstyledButton>
-              {canEdit() && (
-                <IconButton
-                  className="row-action"
-                  icon={Pencil}
-                  label={`Edit ${result.name}`}
-                  onClick={() => setEditing(result)}
-                />
-              )}
-            </div>
+            <ResultRow
+              result={result}
+              contents={contents(result)}
+              active={active}
+              onPick={() => selectResult(active ? undefined : result)}
+            />
             {active && <Details result={result} />}
           </Fragment>
         );
       })}
-      {editing && <ResultDialog result={editing} onClose={() => setEditing(undefined)} />}
     </Stack>
   );
 }

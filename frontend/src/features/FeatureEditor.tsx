@@ -1,17 +1,16 @@
-import { Anchor, Button, Group, Loader, Paper, Stack, Text } from "@mantine/core";
+import { Anchor, Button } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { Operation, Result } from "../api/types";
 import { setParams } from "../app/address";
 import { useDraft } from "../derived/draft";
+import { EditorCard } from "../derived/EditorCard";
 import { Parameters } from "../derived/Parameters";
-import { ResultView, scrollIntoView } from "../derived/ResultView";
+import { ResultView } from "../derived/ResultView";
 import { recipeRun, type Source } from "../derived/recipe";
 import { reveal } from "../derived/results";
 import { keep, usePreview } from "../derived/run";
 import type { Values } from "../forms/ParameterForm";
-import { ErrorNote } from "../ui/Notes";
-import { Hint } from "../ui/Section";
 import { type Feature, putFeatures } from "./chosen";
 
 interface Props {
@@ -56,48 +55,32 @@ export function FeatureEditor({ image, operation, feature, initial, onClose }: P
     onClose();
   }
 
+  const status = result && (
+    <>
+      The map shows it.{" "}
+      <Anchor
+        component="button"
+        size="xs"
+        disabled={keeping.isPending}
+        onClick={() => keeping.mutate(result)}
+      >
+        Keep a copy to download
+      </Anchor>
+    </>
+  );
+  const action = (
+    <Button size="xs" disabled={!result} onClick={() => result && save(result)}>
+      {feature ? "Save" : "Add feature"}
+    </Button>
+  );
   return (
-    <Paper ref={scrollIntoView} withBorder p={10} component="section" aria-label={operation.title}>
-      <Stack gap="sm">
-        {!feature && (
-          <div>
-            <Text size="sm" fw={600}>
-              {operation.title}
-            </Text>
-            <Hint>{operation.summary}</Hint>
-          </div>
-        )}
-        <Parameters operation={operation} inputs={inputs} values={params} onChange={setValues} />
-        {shown && <ResultView result={shown} />}
-        <Stack gap={8} className="editor-foot">
-          <ErrorNote error={error} />
-          <Group gap={6} wrap="nowrap" role="status">
-            {busy && <Loader size={12} />}
-            <Hint>
-              {busy && "Preparing the preview…"}
-              {result && "The map shows it. "}
-              {result && (
-                <Anchor
-                  component="button"
-                  size="xs"
-                  disabled={keeping.isPending}
-                  onClick={() => keeping.mutate(result)}
-                >
-                  Keep a copy to download
-                </Anchor>
-              )}
-            </Hint>
-          </Group>
-          <Group gap={6} grow>
-            <Button size="xs" variant="default" onClick={onClose}>
-              Close
-            </Button>
-            <Button size="xs" disabled={!result} onClick={() => result && save(result)}>
-              {feature ? "Save" : "Add feature"}
-            </Button>
-          </Group>
-        </Stack>
-      </Stack>
-    </Paper>
+    <EditorCard
+      {...{ operation, error, status, action, onClose }}
+      untitled={!!feature}
+      waiting={busy}
+    >
+      <Parameters operation={operation} inputs={inputs} values={params} onChange={setValues} />
+      {shown && <ResultView result={shown} />}
+    </EditorCard>
   );
 }

@@ -1,9 +1,10 @@
-import { Checkbox, Select, Stack, Text, UnstyledButton } from "@mantine/core";
-import { Plus, Trash2 } from "lucide-react";
+import { Checkbox, Text, UnstyledButton } from "@mantine/core";
+import { Trash2 } from "lucide-react";
 import { Fragment, useEffect, useState } from "react";
 import { useOperations } from "../api/operations";
 import type { Operation } from "../api/types";
 import { closeDraft, useDraft } from "../derived/draft";
+import { OperationMenu } from "../derived/OperationMenu";
 import type { Source } from "../derived/recipe";
 import { selectResult } from "../derived/results";
 import type { Values } from "../forms/ParameterForm";
@@ -98,20 +99,10 @@ export function FeatureList({ image }: { image: Source }) {
         );
       })}
       {(!editedKey && editor) || (
-        <Select
-          aria-label="Add a feature"
-          placeholder="Add a feature"
-          leftSection={<Plus size={15} />}
-          maxDropdownHeight={380}
-          data={offered.map(({ name, title }) => ({ value: name, label: title }))}
-          renderOption={({ option }) => (
-            <Stack gap={0}>
-              <Text size="sm">{option.label}</Text>
-              <Hint>{offered.find(({ name }) => name === option.value)?.summary}</Hint>
-            </Stack>
-          )}
-          value={null}
-          onChange={(op) => op && open(op)}
+        <OperationMenu
+          prompt="Add a feature"
+          operations={offered}
+          onPick={({ name }) => open(name)}
         />
       )}
       {features.length === 0 && !editor && (

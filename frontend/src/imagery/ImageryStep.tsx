@@ -1,5 +1,4 @@
-import { Stack, Text, UnstyledButton } from "@mantine/core";
-import { Pencil } from "lucide-react";
+import { Stack } from "@mantine/core";
 import { useState } from "react";
 import type { Scene } from "../api/types";
 import { OperationPanel } from "../derived/OperationPanel";
@@ -8,9 +7,9 @@ import { currentMap, toLatLngBounds, zoomTo } from "../map/view";
 import { RegisterButton } from "../registration/RegisterButton";
 import { canEdit } from "../team/rights";
 import { plural, quantity } from "../ui/format";
-import { IconButton } from "../ui/IconButton";
+import { ListRow } from "../ui/ListRow";
 import { Notes } from "../ui/Notes";
-import { Hint, Section } from "../ui/Section";
+import { Section } from "../ui/Section";
 import { AddScene } from "./AddScene";
 import { BandList } from "./BandList";
 import { DisplayControls } from "./DisplayControls";
@@ -76,21 +75,12 @@ function SceneRow({
     if (!currentMap().getBounds().intersects(toLatLngBounds(scene.bounds))) zoomTo(scene.bounds);
   }
   return (
-    <div className="row" data-active={active}>
-      <UnstyledButton flex={1} miw={0} py={6} aria-pressed={active} onClick={show}>
-        <Text size="sm" fw={500} truncate>
-          {scene.name}
-        </Text>
-        <Hint>{facts.filter(Boolean).join(" · ")}</Hint>
-      </UnstyledButton>
-      {canEdit() && (
-        <IconButton
-          className="row-action"
-          icon={Pencil}
-          label={`Edit ${scene.name}`}
-          onClick={onEdit}
-        />
-      )}
-    </div>
+    <ListRow
+      name={scene.name}
+      facts={facts}
+      active={active}
+      onPick={show}
+      onEdit={canEdit() ? onEdit : undefined}
+    />
   );
 }

@@ -2,7 +2,7 @@ import { Group, Stack, Table, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import L from "leaflet";
 import { Crosshair } from "lucide-react";
-import { useEffect, useMemo } from "react";
+import { useEffect } from "react";
 import type { Result } from "../api/types";
 import { useClassMaps } from "../classify/results";
 import { useShownResult } from "../derived/results";
@@ -11,13 +11,13 @@ import { currentMap, formatLatLng, useMapState } from "../map/view";
 import { Disclosure } from "../ui/Disclosure";
 import { Empty } from "../ui/Empty";
 import { quantity } from "../ui/format";
-import { LineChart } from "../ui/LineChart";
 import { ErrorNote } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
 import { bandLabel } from "./bands";
 import { PixelDates } from "./PixelDates";
 import { pixelQuery } from "./pixels";
+import { SpectrumChart } from "./SpectrumChart";
 import { useScene } from "./scenes";
 
 /** Older class maps are listed with the other layers, which are read only when opened. */
@@ -105,25 +105,15 @@ function MappedAs({ map, place }: { map: Result; place: L.LatLng }) {
 
 function Values({ layer, place, charted }: At & { charted?: boolean }) {
   const { data: pixel, error } = useQuery(pixelQuery(layer, place));
-  const chart = useMemo(
-    () =>
-      pixel && {
-        categories: pixel.values.map((_, index) => `${index + 1}`),
-        lines: [{ values: pixel.values }],
-      },
-    [pixel],
-  );
-  if (!pixel || !chart) return <ErrorNote error={error} />;
+  if (!pixel) return <ErrorNote error={error} />;
   if (pixel.values.every((value) => value === null)) return <Hint>No data here.</Hint>;
   return (
     <>
-      {charted && pixel.values.length > 1 && (
-        <LineChart label="The pixel's value in each band" {...chart} />
-      )}
+      {charted && pixel.values.length > 1 && <SpectrumChart pixel={pixel} />}
       <Table className="figures">
         <Table.Tbody>
-          {pixel.bands.map((band, index) => (
-            <Table.Tr key={chart.categories[index]}>
+          {[...pixel.bands.entries()].map(([index, band]) => (
+            <Table.Tr key={index}>
               <Table.Td>
                 <Text inherit truncate title={band.name}>
                   {index + 1} · {bandLabel(band)}

@@ -1,19 +1,18 @@
-import { Button, FileButton, Group, Menu, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Button, FileButton, Group, Menu, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { ChevronDown, Download, Pencil, Sparkles } from "lucide-react";
+import { ChevronDown, Download, Sparkles } from "lucide-react";
 import { Fragment, useRef, useState } from "react";
 import { inlineError } from "../api/cache";
 import type { Classification, Result } from "../api/types";
 import { setParams } from "../app/address";
-import { ResultDialog } from "../classify/MapList";
 import { downloadAddress, useClassMap } from "../classify/results";
 import { useClassifySettings } from "../classify/settings";
+import { ResultRow } from "../derived/ResultRow";
 import { useClassifiedImage } from "../derived/sources";
 import { useFeatureChoice } from "../features/chosen";
 import { canEdit } from "../team/rights";
 import { FoldedSection } from "../ui/FoldedSection";
-import { moment, plural } from "../ui/format";
-import { IconButton } from "../ui/IconButton";
+import { plural } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
 import { showError } from "../ui/notify";
 import { Hint } from "../ui/Section";
@@ -32,7 +31,6 @@ const LOOK = { size: "xs", variant: "default", fw: 500, px: 8 };
 export function ModelLibrary() {
   const models = useModels();
   const picked = usePickedModel();
-  const [editing, setEditing] = useState<Result>();
   return (
     <FoldedSection title="Models" inUse={models.length > 0} action={canEdit() && <AddModel />}>
       {models.length === 0 && (
@@ -41,37 +39,18 @@ export function ModelLibrary() {
       <Stack gap={1} mx={-6}>
         {models.map((model) => (
           <Fragment key={model.id}>
-            <div className="row" data-active={model === picked}>
-              <UnstyledButton
-                flex={1}
-                miw={0}
-                py={6}
-                aria-pressed={model === picked}
-                onClick={() =>
-                  model === picked ? setParams({ model: undefined }) : inspectModel(model)
-                }
-              >
-                <Text size="sm" fw={500} truncate>
-                  {model.name}
-                </Text>
-                <Hint>
-                  {plural(model.bands?.length ?? 0, "band")} · {moment(model.created_at)}
-                </Hint>
-              </UnstyledButton>
-              {canEdit() && (
-                <IconButton
-                  className="row-action"
-                  icon={Pencil}
-                  label={`Edit ${model.name}`}
-                  onClick={() => setEditing(model)}
-                />
-              )}
-            </div>
+            <ResultRow
+              result={model}
+              contents={plural(model.bands?.length ?? 0, "band")}
+              active={model === picked}
+              onPick={() =>
+                model === picked ? setParams({ model: undefined }) : inspectModel(model)
+              }
+            />
             {model === picked && <Actions model={model} />}
           </Fragment>
         ))}
       </Stack>
-      {editing && <ResultDialog result={editing} onClose={() => setEditing(undefined)} />}
     </FoldedSection>
   );
 }

@@ -2,7 +2,7 @@ import { Anchor, Button, Group, Select, Switch } from "@mantine/core";
 import { Pencil, Puzzle } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Result } from "../api/types";
-import { ResultDialog } from "../classify/MapList";
+import { ResultDialog } from "../derived/ResultDialog";
 import { useClassifiedImage } from "../derived/sources";
 import { useActiveClass, useClasses } from "../samples/classes";
 import { usePicked } from "../samples/store";

@@ -7,7 +7,7 @@ import type { Result, Schemas } from "../api/types";
 import { setParams } from "../app/address";
 import { followJob } from "../jobs/jobs";
 import { FormDialog } from "../ui/FormDialog";
-import { count, plural, quantity } from "../ui/format";
+import { count, hectaresLike, plural } from "../ui/format";
 import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
@@ -64,6 +64,7 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
     placeholderData: keepPreviousData,
   });
   const total = plan.data?.reduce((sum, { points }) => sum + points, 0);
+  const hectares = hectaresLike(plan.data?.reduce((sum, { area_ha }) => sum + area_ha, 0) ?? 0);
   const stratified = form.method === "stratified";
 
   async function draw() {
@@ -154,7 +155,7 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
                       colour={map.legend?.find((entry) => entry.code === code)?.colour ?? ""}
                     />
                   </Table.Td>
-                  <Table.Td>{quantity(area_ha)}</Table.Td>
+                  <Table.Td>{hectares(area_ha)}</Table.Td>
                   <Table.Td>
                     <NumberInput
                       size="xs"

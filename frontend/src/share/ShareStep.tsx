@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { FileText } from "lucide-react";
 import { serverUrl } from "../api/client";
 import type { Result } from "../api/types";
-import { MapPicker, NeedsMap } from "../classify/MapList";
+import { MapPicker, NeedsMap } from "../classify/MapPicker";
 import { useClassMap } from "../classify/results";
 import { useTileJson } from "../map/tiles";
 import { Copyable } from "../ui/Copyable";

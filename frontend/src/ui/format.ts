@@ -24,6 +24,13 @@ export function quantity(value: Maybe): string {
   return value.toLocaleString("en", { maximumSignificantDigits: 4 });
 }
 
+/** Writes a table's areas with one number of decimals, which its largest figure sets. */
+export function hectaresLike(largest: number): (area: number) => string {
+  const decimals = largest >= 10_000 ? 0 : largest >= 100 ? 1 : 2;
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return (area) => area.toLocaleString("en", digits);
+}
+
 export function duration(seconds: number): string {
   if (seconds < 60) return `${Math.ceil(seconds)} s`;
   if (seconds < 5400) return `${Math.round(seconds / 60)} min`;

@@ -2,14 +2,15 @@ import { Select, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import L from "leaflet";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { spansDates } from "../../imagery/bands";
 import { PixelDates } from "../../imagery/PixelDates";
 import { pixelQuery } from "../../imagery/pixels";
+import { SpectrumChart } from "../../imagery/SpectrumChart";
 import { useScenes } from "../../imagery/scenes";
 import { BaseMapControls, BaseMapLayer } from "../../map/BaseMap";
 import { PlainMap } from "../../map/PlainMap";
 import { MAX_ZOOM, useMap } from "../../map/view";
 import { type Picture, usePictureTiles } from "../../side-by-side/pictures";
-import { LineChart } from "../../ui/LineChart";
 import { Section } from "../../ui/Section";
 import { projectStore } from "../../workspace/project";
 import { picturesOf, startingPictures } from "./pictures";
@@ -142,19 +143,10 @@ function Outline({ point, width, scale }: { point: Point; width: number; scale: 
 
 function Spectrum({ layer, place }: { layer: string | undefined; place: L.LatLng }) {
   const pixel = useQuery(pixelQuery(layer, place)).data;
-  const chart = useMemo(
-    () =>
-      pixel && {
-        categories: pixel.values.map((_, index) => `${index + 1}`),
-        lines: [{ values: pixel.values }],
-      },
-    [pixel],
-  );
-  const stacked = new Set(pixel?.bands.map(({ date }) => date)).size > 1;
-  if (!chart || stacked || chart.categories.length < 2) return null;
+  if (!pixel || spansDates(pixel.bands) || pixel.bands.length < 2) return null;
   return (
     <Section title="Spectrum">
-      <LineChart label="The pixel's value in each band" height={130} {...chart} />
+      <SpectrumChart pixel={pixel} height={130} />
     </Section>
   );
 }
