@@ -183,17 +183,36 @@ def test_keys_rest_while_typing_and_markup_stays_text(workspace):
     expect(page.get_by_role("dialog", name="Keys")).to_contain_text("Undo")
 
 
-def test_a_polygon_is_drawn_with_the_keys_alone(workspace, saved):
-    workspace.press("p", "c", "c")
-    for arrow in ("ArrowRight", "ArrowDown"):
+def pan(workspace, *arrows):
+    for arrow in arrows:
         url = workspace.page.url
-        workspace.press(arrow)
+        workspace.press(f"Arrow{arrow}")
         expect(workspace.page).not_to_have_url(url)
+
+
+def test_a_polygon_is_drawn_boxed_and_reshaped_with_the_keys_alone(workspace, saved):
+    workspace.press("p", "c", "c")
+    for arrow in ("Right", "Down"):
+        pan(workspace, arrow)
         workspace.press("c")
     workspace.press("Enter")
     ((name, triangle),) = saved()
     assert (name, len(triangle.exterior.coords)) == ("Forest", 4)
     assert triangle.bounds[::3] == pytest.approx((-52, -3), abs=2e-4)
+
+    pan(workspace, "Right", "Down")
+    workspace.press("b", "c")
+    pan(workspace, *["Left", "Up"] * 3)
+    workspace.press("c", "e")
+    pan(workspace, "Left")  # E takes the next corner instead, and leaves this one where it was
+    workspace.press("e")
+    pan(workspace, "Up")
+    workspace.press("c")
+    ((_, reshaped),) = saved()
+    before, after = (set(shape.exterior.coords) for shape in (triangle, reshaped))
+    ((old_lon, old_lat),), ((lon, lat),) = before - after, after - before
+    step = triangle.bounds[3] - triangle.bounds[1]
+    assert (lon - old_lon, lat - old_lat) == pytest.approx((0, step), abs=step / 20)  # two pixels
 
 
 def test_a_dialog_gives_the_focus_back(workspace):

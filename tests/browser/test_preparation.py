@@ -92,6 +92,11 @@ def test_registration_by_clicks_and_by_correlation(
     workspace.button("Remove point 4").click()
     expect(screen.get_by_role("note")).to_contain_text("unchecked")
 
+    for side in ("Image to move, map", "Reference, map"):
+        screen.get_by_role("application", name=side).focus()
+        workspace.press("c", "c")
+    expect(workspace.button("Remove point 4")).to_be_attached()
+
     workspace.button("Find points automatically").click()
     workspace.button("Replace").click()
     expect(workspace.button("Remove point 64")).to_be_attached()

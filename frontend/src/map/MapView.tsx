@@ -38,6 +38,7 @@ export function MapView({ children }: { children: ReactNode }) {
       fadeAnimation: false,
       zoomControl: false,
       boxZoom: false,
+      keyboardPanDelta: 40,
       trackResize: false,
       pmIgnore: false,
     });

@@ -1,5 +1,6 @@
 import L from "leaflet";
 import { useEffect, useEffectEvent } from "react";
+import { clickAtCrosshair, showCrosshairOnArrows } from "../map/crosshair";
 import { PlainMap } from "../map/PlainMap";
 import { useTileJson, useTiles } from "../map/tiles";
 import { toLatLngBounds, useMap } from "../map/view";
@@ -39,6 +40,12 @@ function Content({ layer, places, onPick, onMove }: Omit<Props, "label" | "onMap
   useEffect(() => {
     map.on("click", pick);
     return () => void map.off("click", pick);
+  }, [map]);
+  useEffect(() => {
+    showCrosshairOnArrows(map);
+    map.on("keydown", ({ originalEvent: { key, ctrlKey, metaKey } }) => {
+      if (key.toLowerCase() === "c" && !ctrlKey && !metaKey) clickAtCrosshair(map);
+    });
   }, [map]);
   useEffect(() => {
     const markers = places.flatMap((place, index) => {

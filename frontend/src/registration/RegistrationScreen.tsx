@@ -116,7 +116,7 @@ export function RegistrationScreen({
         <Text size="sm" role="status" mih={40}>
           {unfinished
             ? `Now click the same place on the ${unfinished.image ? "reference" : "image to move"}.`
-            : "Click a place that both images show, on one map and then the other. Drag a point to correct it."}
+            : "Click a place that both images show, on one map and then the other. Drag a point to correct it. Without a pointer, use the arrows and C."}
         </Text>
         <Checkbox
           size="xs"

@@ -6,6 +6,7 @@ import { currentMap } from "../map/view";
 import { objectsCommands } from "../objects/rows";
 import { previewCommands } from "../preview/commands";
 import { deleteSelection, pickClassAt, select, undo } from "../samples/actions";
+import { pickUpCorner } from "../samples/reshaping";
 import { selectAllInView } from "../samples/selecting";
 import { sampleQueue } from "../samples/store";
 import { toggleArrangement } from "../side-by-side/pictures";
@@ -20,8 +21,14 @@ export const commands: Command[] = [
   {
     keys: ["c"],
     group: "Tools",
-    help: "Show a crosshair, then click at it. The arrows move the map",
-    run: clickAtCrosshair,
+    help: "Show a crosshair, then click or drag at it. The arrows move the map",
+    run: () => clickAtCrosshair(currentMap()),
+  },
+  {
+    keys: ["e"],
+    group: "Tools",
+    help: "Pick up the selected sample's next corner. C puts it down",
+    run: pickUpCorner,
   },
   {
     keys: ["Escape"],
