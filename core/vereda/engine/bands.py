@@ -94,7 +94,7 @@ def find_band(bands: Sequence[Band], reference: int | str) -> int:
     if not found:
         raise UnsuitableInput(
             f"This needs a band with the role or name '{reference}', and the image has "
-            f"{listing(band.role or band.name for band in bands)}. "
+            f"{listing(dict.fromkeys(band.role or band.name for band in bands))}. "
             "Assign the role in the scene's band list, or give the band's number."
         )
     if len(found) > 1:

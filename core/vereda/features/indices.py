@@ -58,7 +58,11 @@ class Index(Operation):
     title = "Spectral index"
 
     index: IndexName = Field(
-        default="ndvi", alias="name", title="Index", description="NDVI rises with green vegetation."
+        default="ndvi",
+        alias="name",
+        title="Index",
+        description="NDWI and MNDWI show water, NDMI moisture, NDBI built-up land and NBR burns. "
+        "The others show vegetation.",
     )
     bands: dict[IndexRole, BandRef] = Field(
         default_factory=dict,
