@@ -32,8 +32,8 @@ def test_chosen_features_are_ranked_and_classified(project, open_workspace, land
 
     workspace.step("Classify")
     workspace.choose("Classification method", "Maximum likelihood")
-    workspace.region("Classify").get_by_role("button", name="Classify", exact=True).click()
-    page.wait_for_url(lambda url: "map=" in url, timeout=JOB_TIMEOUT_MS)
+    expect(workspace.region("Learns from")).to_contain_text("2 added features")
+    workspace.classify()  # waits for the legend, which takes the ranking's place
     made = project.call("GET", f"results/{workspace.address()['map']}")
     used = [step["op"] for step in made["recipe"]["steps"] if step["id"].startswith("feature")]
     assert used == ["index", "glcm", "stack"]

@@ -3,7 +3,7 @@ import { type CSSVariablesResolver, createTheme } from "@mantine/core";
 // biome-ignore format: a ramp reads best on one line
 const colors = {
   forest: ["#edf7f2", "#daede3", "#b3dbc7", "#88c8a9", "#62b68f", "#43a37a", "#2c8a65", "#1f7556", "#185f46", "#104733"],
-  gray: ["#f7f8f6", "#f0f2ef", "#e5e8e4", "#dadeda", "#c8cec9", "#a4aca6", "#68726c", "#49524d", "#323935", "#1e2321"],
+  gray: ["#f7f8f6", "#f0f2ef", "#e5e8e4", "#dadeda", "#c8cec9", "#a4aca6", "#646e68", "#49524d", "#323935", "#1e2321"],
   dark: ["#dde3df", "#bac2bd", "#96a09a", "#6b756f", "#39413d", "#2f3633", "#262c29", "#1c211f", "#161a18", "#101312"],
 } as const;
 

@@ -1,7 +1,9 @@
 import { Button, SegmentedControl, Select } from "@mantine/core";
 import { useState } from "react";
+import type { Result } from "../api/types";
 import { setParams } from "../app/address";
 import { ChangeSection } from "../change/ChangeSection";
+import { isChange } from "../change/ChangeTools";
 import { MapPicker, NeedsMap } from "../classify/MapPicker";
 import { useClassMap } from "../classify/results";
 import { ReferenceSection } from "../reference/ReferenceSection";
@@ -56,7 +58,7 @@ export function AssessStep() {
       )}
       {canEdit() && (
         <OnTestSamples
-          mapId={classMap.id}
+          classMap={classMap}
           again={ratings.some(({ table }) => table.type === "accuracy")}
         />
       )}
@@ -65,13 +67,15 @@ export function AssessStep() {
   );
 }
 
-function OnTestSamples({ mapId, again }: { mapId: number; again: boolean }) {
+function OnTestSamples({ classMap, again }: { classMap: Result; again: boolean }) {
+  const mapId = classMap.id;
   const attempt = useAttempts((attempts) => attempts[mapId]);
   const testSets = useSets().filter((set) => set.purpose !== "training");
   const [setId, setSetId] = useState<number | null>(null);
+  if (isChange(classMap) && !testSets.length) return null;
   return (
     <Section title="Quick check">
-      <ErrorNote error={attempt?.error} />
+      <ErrorNote error={attempt?.error} tone={attempt?.unasked ? "info" : "error"} />
       {testSets.length > 1 && (
         <Select
           label="Test samples"
@@ -86,16 +90,20 @@ function OnTestSamples({ mapId, again }: { mapId: number; again: boolean }) {
         variant="default"
         loading={attempt?.running}
         onClick={() =>
-          assess(mapId, setId ?? undefined).then(() => setParams({ basis: "accuracy" }))
+          assess(mapId, { sample_set_id: setId ?? undefined }).then(() =>
+            setParams({ basis: "accuracy" }),
+          )
         }
       >
         {again ? "Assess again" : "Assess the map"}
       </Button>
-      <Hint>
-        {testSets.length
-          ? "On the project's test samples."
-          : "By cross-validation. For a sterner test, add test samples in the Samples step."}
-      </Hint>
+      {!attempt?.error && (
+        <Hint>
+          {testSets.length
+            ? "On the project's test samples."
+            : "By cross-validation. For a sterner test, add test samples in the Samples step."}
+        </Hint>
+      )}
     </Section>
   );
 }

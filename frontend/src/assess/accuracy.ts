@@ -30,10 +30,20 @@ export function useAccuracy() {
   return ratings.find(({ table }) => table.type === chosen) ?? ratings[0];
 }
 
-/** By map: whether an assessment is under way, or why the last one failed. */
-export const useAttempts = projectStore<Record<number, { running?: boolean; error?: Error }>>({});
+interface Attempt {
+  running?: boolean;
+  error?: Error;
+  /** It followed the making of the map, so its failure is nobody's mistake. */
+  unasked?: boolean;
+}
 
-export async function assess(result_id: number, sample_set_id?: number): Promise<void> {
+/** By map: whether an assessment is under way, or why the last one failed. */
+export const useAttempts = projectStore<Record<number, Attempt>>({});
+
+export async function assess(
+  result_id: number,
+  { sample_set_id, unasked }: { sample_set_id?: number; unasked?: boolean },
+): Promise<void> {
   const request = { ...inProject({ result_id }), body: { sample_set_id } };
   useAttempts.setState({ [result_id]: { running: true } });
   try {
@@ -43,6 +53,6 @@ export async function assess(result_id: number, sample_set_id?: number): Promise
     ).then(followJob);
     useAttempts.setState({ [result_id]: {} });
   } catch (error) {
-    useAttempts.setState({ [result_id]: { error: error as Error } });
+    useAttempts.setState({ [result_id]: { error: error as Error, unasked } });
   }
 }

@@ -1,29 +1,38 @@
+import { canEdit } from "../team/rights";
 import { hectaresLike } from "../ui/format";
+import { CompareDatesButton } from "./ChangeTools";
 import "./change.css";
 import { Anchor, Table, Text } from "@mantine/core";
 import { ArrowRightLeft } from "lucide-react";
 import type { Result, Schemas } from "../api/types";
-import { downloadAddress, useMapTable } from "../classify/results";
+import { downloadAddress, useClassMap, useMapTable } from "../classify/results";
 import { Empty } from "../ui/Empty";
 import { count, percent } from "../ui/format";
 import { Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
-import { ClassLabel } from "../ui/Swatch";
+import { ClassKey } from "../ui/Swatch";
 
 const MOST_ZONES = 200;
 
 export function ChangePanel() {
   const change = useMapTable("change_matrix");
+  const legend = useClassMap()?.legend;
   const zones = useMapTable("zone_areas");
   const estimated = useMapTable("zone_estimates");
   if (!change && !zones)
     return (
-      <Empty icon={ArrowRightLeft}>
-        Compare two dates or import zones in the Assess step, and the areas appear here.
+      <Empty icon={ArrowRightLeft} action={canEdit() && <CompareDatesButton />}>
+        The areas that changed between two maps appear here, and those of the zones that you import
+        in the Assess step.
       </Empty>
     );
   return (
     <>
+      {change && legend && (
+        <Section title="On the map">
+          <ClassKey legend={legend} />
+        </Section>
+      )}
       {change && <FromTo {...change} />}
       {estimated && <EstimatedByZone {...estimated} />}
       {zones && <ByZone {...zones} />}
@@ -41,7 +50,7 @@ export function CsvLink({ result }: { result: Result }) {
 
 function FromTo({ result, table }: { result: Result; table: Schemas["ChangeMatrix"] }) {
   const ha = hectaresLike(table.total_ha);
-  const { classes, colours } = table;
+  const { classes } = table;
   const cells = (areas: number[] = [], stable = -1) =>
     classes.map((name, column) => (
       <Table.Td key={name} data-stable={column === stable}>
@@ -73,9 +82,7 @@ function FromTo({ result, table }: { result: Result; table: Schemas["ChangeMatri
           <Table.Tbody>
             {classes.map((name, row) => (
               <Table.Tr key={name}>
-                <Table.Td>
-                  <ClassLabel name={name} colour={colours[row] ?? ""} />
-                </Table.Td>
+                <Table.Td>{name}</Table.Td>
                 {cells(table.matrix_ha[row], row)}
                 <Table.Td fw={600}>{ha(table.before_ha[row] ?? 0)}</Table.Td>
                 <Table.Td>{ha(table.loss_ha[row] ?? 0)}</Table.Td>

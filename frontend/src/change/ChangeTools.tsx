@@ -13,24 +13,32 @@ import { Hint } from "../ui/Section";
 import { showPanel } from "../workspace/frame";
 import { inProject } from "../workspace/project";
 
-const isChange = (classMap: Result) => lastStep(classMap)?.op === "change";
+export const isChange = (classMap: Result) => lastStep(classMap)?.op === "change";
 
 export function ChangeTools({ classMap }: { classMap: Result }) {
-  const maps = useClassMaps().filter((each) => !isChange(each));
-  const [open, setOpen] = useState(false);
   return (
     <FoldedSection title="Change" inUse={isChange(classMap)}>
-      <Button variant="default" disabled={maps.length < 2} onClick={() => setOpen(true)}>
-        Compare two dates
-      </Button>
-      {maps.length < 2 && <Hint>Classify a scene of another date first.</Hint>}
+      <CompareDatesButton />
       {isChange(classMap) && (
         <Hint>
           This is a change map. For areas of change with intervals, draw a reference sample on it.
         </Hint>
       )}
-      {open && <ChangeDialog maps={maps} onClose={() => setOpen(false)} />}
     </FoldedSection>
+  );
+}
+
+export function CompareDatesButton() {
+  const maps = useClassMaps().filter((each) => !isChange(each));
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button variant="default" disabled={maps.length < 2} onClick={() => setOpen(true)}>
+        Compare two dates
+      </Button>
+      {maps.length < 2 && <Hint>Classify scenes of two dates first.</Hint>}
+      {open && <ChangeDialog maps={maps} onClose={() => setOpen(false)} />}
+    </>
   );
 }
 

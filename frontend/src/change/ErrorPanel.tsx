@@ -1,8 +1,10 @@
+import { canEdit } from "../team/rights";
+import { FindErrorsButton } from "./ErrorTools";
 import "./change.css";
 import { Table, Text } from "@mantine/core";
 import { ScanSearch } from "lucide-react";
 import type { Schemas } from "../api/types";
-import { useMapTable } from "../classify/results";
+import { useClassMap, useMapTable } from "../classify/results";
 import { Empty } from "../ui/Empty";
 import { count, percent, percentRange } from "../ui/format";
 import { Note, Notes } from "../ui/Notes";
@@ -14,9 +16,18 @@ type Part = Schemas["ErrorPatterns"]["by_zone"][number];
 
 export function ErrorPanel() {
   const found = useMapTable("error_patterns");
+  const classMap = useClassMap();
   const layer = useLocalAccuracy();
   if (!found)
-    return <Empty icon={ScanSearch}>Press Find the errors in the Assess step to see them.</Empty>;
+    return (
+      <Empty
+        icon={ScanSearch}
+        action={classMap && canEdit() && <FindErrorsButton classMap={classMap} />}
+      >
+        See whether a map's errors cluster, lie along class boundaries, or fall where the classifier
+        was unsure.
+      </Empty>
+    );
   const { result, table } = found;
   return (
     <>

@@ -16,20 +16,29 @@ import { showPanel } from "../workspace/frame";
 import { inProject } from "../workspace/project";
 import { useZoneOptions } from "./zones";
 
-export function ErrorTools({ classMap }: { classMap: Result }) {
-  const assessed = useResults({ kind: "table", parent_id: classMap.id }).some((table) =>
+type Options = { zones_id?: number | null; bandwidth_m?: number | null };
+
+function useAssessed({ id }: Result): boolean {
+  return useResults({ kind: "table", parent_id: id }).some((table) =>
     ["assess", "estimate"].includes(lastStep(table)?.op ?? ""),
   );
+}
+
+export function FindErrorsButton({
+  classMap,
+  options = {},
+}: {
+  classMap: Result;
+  options?: Options;
+}) {
+  const assessed = useAssessed(classMap);
   const found = useMapTable("error_patterns");
-  const zones = useZoneOptions();
-  const [zonesId, setZonesId] = useState<number | null>(null);
-  const [bandwidth, setBandwidth] = useState<number | string>("");
   const search = useMutation({
     mutationFn: () =>
       call(
         api.POST("/api/v1/projects/{project_id}/results/{result_id}/errors", {
           ...inProject({ result_id: classMap.id }),
-          body: { zones_id: zonesId, bandwidth_m: Number(bandwidth) || null },
+          body: options,
         }),
       ).then(followJob),
     onSuccess: () => {
@@ -39,7 +48,7 @@ export function ErrorTools({ classMap }: { classMap: Result }) {
     meta: inlineError,
   });
   return (
-    <FoldedSection title="Errors" inUse={!!found}>
+    <>
       <Button
         variant="default"
         disabled={!assessed}
@@ -49,7 +58,22 @@ export function ErrorTools({ classMap }: { classMap: Result }) {
         {found ? "Find the errors again" : "Find the errors"}
       </Button>
       <ErrorNote error={search.error} />
-      {assessed ? (
+      {!assessed && <Hint>Assess the map on test samples or a reference sample first.</Hint>}
+    </>
+  );
+}
+
+export function ErrorTools({ classMap }: { classMap: Result }) {
+  const assessed = useAssessed(classMap);
+  const found = useMapTable("error_patterns");
+  const zones = useZoneOptions();
+  const [zonesId, setZonesId] = useState<number | null>(null);
+  const [bandwidth, setBandwidth] = useState<number | string>("");
+  const options = { zones_id: zonesId, bandwidth_m: Number(bandwidth) || null };
+  return (
+    <FoldedSection title="Errors" inUse={!!found}>
+      <FindErrorsButton classMap={classMap} options={options} />
+      {assessed && (
         <Disclosure title="Zones and smoothing">
           <Select
             label="Accuracy by zone"
@@ -67,8 +91,6 @@ export function ErrorTools({ classMap }: { classMap: Result }) {
             onChange={setBandwidth}
           />
         </Disclosure>
-      ) : (
-        <Hint>Assess the map on test samples or a reference sample first.</Hint>
       )}
     </FoldedSection>
   );

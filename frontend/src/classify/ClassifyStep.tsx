@@ -5,6 +5,7 @@ import { CleanUp } from "../cleanup/CleanUp";
 import { CompareButton } from "../compare/CompareButton";
 import { ImagePicker } from "../derived/ImagePicker";
 import { useClassifiedImage } from "../derived/sources";
+import { ChosenSummary } from "../features/ChosenSummary";
 import type { Schema } from "../forms/fields";
 import { ParameterForm } from "../forms/ParameterForm";
 import { GuidedSection } from "../guided/GuidedSection";
@@ -38,6 +39,7 @@ export function ClassifyStep() {
     <>
       <ImagePicker />
       <Method />
+      <ChosenSummary />
       {sets.length > 1 && (
         <Section title="Training samples">
           <Select

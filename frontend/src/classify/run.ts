@@ -44,7 +44,10 @@ export async function classify(body: Classification): Promise<void> {
   const job = await call(
     api.POST("/api/v1/projects/{project_id}/classifications", { ...inProject(), body, signal }),
   );
-  showNewMap(await followJob(job));
+  const done = await followJob(job);
+  // The Features step's panels have done their work, and give way to the legend.
+  if (["features", "table"].includes(getParam("panel") ?? "")) showPanel(undefined);
+  showNewMap(done);
 }
 
 /** Shows the class map that a job has made, if any, and has it assessed. */
@@ -56,5 +59,5 @@ export function showNewMap(job: Job): void {
   setLook("map", { visible: true });
   useFrame.setState({ flicked: false });
   if (!getParam("panel")) showPanel("legend");
-  void assess(classMap.id);
+  void assess(classMap.id, { unasked: true });
 }

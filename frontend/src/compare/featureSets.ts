@@ -1,5 +1,5 @@
-import { useClassifiedImage } from "../derived/sources";
-import { useChosen, useFeatureChoice, useStackable } from "../features/chosen";
+import { useClassifiedImage, useStackable } from "../derived/sources";
+import { useChosen, useFeatureChoice } from "../features/chosen";
 import type { ComparisonRequest } from "./comparisons";
 
 type FeatureSet = ComparisonRequest["feature_sets"][number];

@@ -1,4 +1,4 @@
-import { Group, Select, Text } from "@mantine/core";
+import { Group, Select } from "@mantine/core";
 import type { Result } from "../api/types";
 import { setParams } from "../app/address";
 import { useResults } from "../classify/results";
@@ -8,7 +8,7 @@ import { LineageLink } from "../templates/LineageLink";
 import { Disclosure } from "../ui/Disclosure";
 import { plural, quantity } from "../ui/format";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
-import { ClassLabel } from "../ui/Swatch";
+import { ClassKey } from "../ui/Swatch";
 import { useResultTiles, useTooFarOut } from "./DerivedLayer";
 
 /** A ref for what opens low in a long panel. */
@@ -46,15 +46,7 @@ export function ResultView({ result }: { result: Result }) {
           {quantity(tiles.high[0])}
         </Group>
       )}
-      {result.legend && (
-        <Group gap="4px 14px">
-          {result.legend.slice(0, 30).map((entry) => (
-            <Text key={entry.code} span size="xs">
-              <ClassLabel {...entry} />
-            </Text>
-          ))}
-        </Group>
-      )}
+      {result.legend && <ClassKey legend={result.legend} />}
       {tooFarOut && <Note tone="warning">Zoom in to see the preview, or keep the layer.</Note>}
       <ErrorNote error={error} />
       <OwnNotes result={result} />

@@ -1,3 +1,4 @@
+import { useMaker } from "../api/operations";
 import type { Result, Scene } from "../api/types";
 import { useResults } from "../classify/results";
 import { useScene, useScenes } from "../imagery/scenes";
@@ -66,15 +67,25 @@ export function sourceOptions(sources: Source[]) {
 /** For each scene, the layer that is classified in its place. */
 const useStandIns = projectStore<Record<number, string | undefined>>({}, "classified");
 
+/** Images that a classifier may learn from. A map's local accuracy would give it the answers. */
+function useImageLayers(): Result[] {
+  const makerOf = useMaker();
+  return useResults({ kind: "image" }).filter((layer) => makerOf(layer)?.group !== "assess");
+}
+
 /** The shown scene, then the images that were made from it. */
 export function useClassifiable(): Source[] {
-  const scene = useScene();
-  const results = useResults();
+  const [scene, layers] = [useScene(), useImageLayers()];
   if (!scene) return [];
-  const own = results.filter(
-    ({ kind, scene_ids }) => kind === "image" && scene_ids.includes(scene.id),
-  );
+  const own = layers.filter(({ scene_ids }) => scene_ids.includes(scene.id));
   return [ofScene(scene), ...own.map(ofResult)];
+}
+
+/** The other images of the project, which can be stacked on this one. */
+export function useStackable(image: Source | undefined): Source[] {
+  return [...useScenes().map(ofScene), ...useImageLayers().map(ofResult)]
+    .filter(({ id }) => id !== image?.id)
+    .toSorted((a, b) => b.id.localeCompare(a.id, "en", { numeric: true }));
 }
 
 /** What the Features and Classify steps work on. */

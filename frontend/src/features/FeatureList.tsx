@@ -3,10 +3,10 @@ import { Trash2 } from "lucide-react";
 import { Fragment, useEffect, useState } from "react";
 import { useOperations } from "../api/operations";
 import type { Operation } from "../api/types";
+import { setParams } from "../app/address";
 import { closeDraft, useDraft } from "../derived/draft";
 import { OperationMenu } from "../derived/OperationMenu";
 import type { Source } from "../derived/recipe";
-import { selectResult } from "../derived/results";
 import type { Values } from "../forms/ParameterForm";
 import { OF_DATED_STACKS } from "../series/SeriesButtons";
 import { plural } from "../ui/format";
@@ -18,6 +18,9 @@ import { FeatureEditor } from "./FeatureEditor";
 /** All eight measures at once are seldom wanted, and cannot be seen together. */
 const STARTING_VALUES: Record<string, Values> = { glcm: { measures: ["dissimilarity"] } };
 
+/** The usual ones head the menu, which is too long to be seen whole. */
+const FIRST = ["index", "glcm"];
+
 /** Whether an operation makes an image from nothing but one image. */
 export function isFeature({ name, group, inputs, output }: Operation): boolean {
   const [only, ...others] = Object.values(inputs);
@@ -28,9 +31,10 @@ export function isFeature({ name, group, inputs, output }: Operation): boolean {
 }
 
 export function FeatureList({ image }: { image: Source }) {
+  const later = ({ name }: Operation) => Number(!FIRST.includes(name));
   const offered = useOperations()
     .filter(isFeature)
-    .toSorted((a, b) => a.title.localeCompare(b.title));
+    .toSorted((a, b) => later(a) - later(b) || a.title.localeCompare(b.title));
   const { features } = useChosen(image);
   const [editing, setEditing] = useState<{ op: string; feature?: Feature }>();
   const close = () => setEditing(undefined);
@@ -42,7 +46,8 @@ export function FeatureList({ image }: { image: Source }) {
   }, [otherDraft]);
   function open(op: string, feature?: Feature) {
     closeDraft();
-    selectResult(undefined);
+    // When the preview closes, the map shows the image that the features are made from.
+    setParams({ layer: image.binding.result_id ?? undefined });
     setEditing({ op, feature });
   }
 

@@ -3,16 +3,16 @@ import { Anchor, Checkbox, Stack } from "@mantine/core";
 import { ImagePicker } from "../derived/ImagePicker";
 import { OperationPanel } from "../derived/OperationPanel";
 import type { Source } from "../derived/recipe";
-import { useClassifiedImage } from "../derived/sources";
+import { useClassifiedImage, useStackable } from "../derived/sources";
 import { FuseButton } from "../fusion/FuseButton";
-import { bandOptions } from "../imagery/bands";
+import { bandOptions, lacksRoles } from "../imagery/bands";
 import { NeedsScene } from "../imagery/NeedsScene";
 import { SeriesButtons } from "../series/SeriesButtons";
 import { canEdit } from "../team/rights";
 import { plural } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import { showStep } from "../workspace/frame";
-import { choose, chooseBands, useChosen, useChosenBands, useStackable } from "./chosen";
+import { choose, chooseBands, useChosen, useChosenBands } from "./chosen";
 import { FeatureList, isFeature } from "./FeatureList";
 import { RankButtons } from "./RankButtons";
 import { RANKINGS } from "./rankings";
@@ -69,7 +69,7 @@ function Bands({ image }: { image: Source }) {
           ))}
         </Stack>
       </Checkbox.Group>
-      {image.binding.scene_id && !image.bands.some(({ role }) => role) && (
+      {image.binding.scene_id && lacksRoles(image.bands) && (
         <Hint>
           Indices need to know which band is which.{" "}
           <Anchor component="button" inherit onClick={() => showStep("imagery")}>

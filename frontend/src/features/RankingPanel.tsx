@@ -9,7 +9,7 @@ import { ParameterForm } from "../forms/ParameterForm";
 import { Disclosure } from "../ui/Disclosure";
 import { Empty } from "../ui/Empty";
 import { percent } from "../ui/format";
-import { Note, Notes } from "../ui/Notes";
+import { ErrorNote, Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { Bars, divergence, MOST_DIVERGENCE } from "./Bars";
 import type { RankingOp } from "./chosen";
@@ -19,7 +19,7 @@ import { TextureRanking } from "./TextureRanking";
 
 export function RankingPanel() {
   const { op } = useRankingView();
-  const { result, dated, obstacle } = useRanking(op);
+  const { result, dated, obstacle, error } = useRanking(op);
   return (
     <>
       <SegmentedControl
@@ -30,6 +30,7 @@ export function RankingPanel() {
         value={op}
         onChange={(value) => useRankingView.setState({ op: value as RankingOp })}
       />
+      <ErrorNote error={error} />
       {dated && (
         <Note tone="warning">The samples or features have changed since this ranking.</Note>
       )}
@@ -69,7 +70,7 @@ function Ranking({ table }: Pick<Result, "table">) {
         <Bars label="Importance" bars={bars} most={bars[0]?.value || 1} format={percent} />
         <Hint>
           Each one's share of the decrease in impurity. Features that repeat each other split their
-          share.
+          share. To leave one out, untick it in the Features step.
         </Hint>
       </Section>
     );

@@ -30,9 +30,13 @@ function useAdding(textures: Texture[]) {
   };
 }
 
+function gains(baseline: number | null, score: number): boolean {
+  return baseline === null || score - baseline >= 1;
+}
+
 function verdict(baseline: number | null, score: number): string {
-  if (baseline !== null && score - baseline < 1)
-    return "These separate the training samples no better than the bands alone do.";
+  if (!gains(baseline, score))
+    return "The bands alone separate the training samples as well. Textures may still help elsewhere.";
   const change = baseline === null ? "is" : `goes from ${divergence(baseline)} to`;
   return `Separability ${change} ${divergence(score)} of 2000 on the training samples.`;
 }
@@ -55,8 +59,9 @@ export function TextureRanking({ table }: { table: Ranking }) {
             </figure>
           ))}
         </div>
-        <Hint>{verdict(table.baseline, best.score)} Assess the map to see what it gains.</Hint>
+        <Hint>{verdict(table.baseline, best.score)} Assess the map to see what they gain.</Hint>
         <Button
+          variant={gains(table.baseline, best.score) ? "filled" : "default"}
           disabled={added}
           leftSection={added ? <Check size={16} /> : <Plus size={16} />}
           onClick={add}
@@ -73,6 +78,7 @@ export function TextureRanking({ table }: { table: Ranking }) {
         )}
       </Section>
       <Section title={`Best ${table.textures.length} of ${count(table.candidates)} textures`}>
+        <Hint>Separability of the classes, up to 2000. Above 1900 is good.</Hint>
         {table.textures.map((texture) => (
           <Line
             key={texture.name + texture.band}
@@ -96,7 +102,7 @@ function Line({ textures, score }: { textures: Texture[]; score: number }) {
     <Group gap={10} wrap="nowrap">
       {textures.length === 1 && textures[0] && <Thumbnail texture={textures[0]} />}
       <Stack gap={2} flex={1} miw={0}>
-        <Text size="xs" fw={500}>
+        <Text size="xs" fw={500} style={{ overflowWrap: "anywhere" }}>
           {name}
         </Text>
         <Group gap={8} wrap="nowrap" className="numeric" fz="xs">

@@ -1,7 +1,7 @@
 /** What the classifier looks at. Each image has its own choice, which this browser remembers. */
 import type { components } from "../api/schema.gen";
 import type { Source } from "../derived/recipe";
-import { useClassifiedImage, useSources } from "../derived/sources";
+import { useClassifiedImage, useStackable } from "../derived/sources";
 import type { Values } from "../forms/ParameterForm";
 import { projectStore } from "../workspace/project";
 
@@ -66,13 +66,6 @@ export function putFeatures(image: Source, added: Feature[], replacing?: Feature
     const all = at < 0 ? [...features, ...added] : features.toSpliced(at, 1, ...added);
     return { features: [...new Map(all.map((each) => [featureKey(each), each])).values()] };
   });
-}
-
-/** The other images of the project, which can be stacked on this one. */
-export function useStackable(image: Source | undefined): Source[] {
-  return useSources()
-    .filter(({ id, kind }) => kind === "image" && id !== image?.id)
-    .toSorted((a, b) => b.id.localeCompare(a.id, "en", { numeric: true }));
 }
 
 /** The part of a request that says what to learn from, or why there is nothing. */

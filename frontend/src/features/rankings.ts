@@ -1,5 +1,7 @@
 /** Jobs that judge features on the training samples. */
-import { useIsMutating, useMutation } from "@tanstack/react-query";
+
+import { useMutation, useMutationState } from "@tanstack/react-query";
+import { inlineError } from "../api/cache";
 import { api, call } from "../api/client";
 import type { Result } from "../api/types";
 import { useResults } from "../classify/results";
@@ -74,6 +76,7 @@ export function useRanking(op: RankingOp) {
   const mutationKey = projectKey("ranking", op);
   const { mutate } = useMutation({
     mutationKey,
+    meta: inlineError,
     async mutationFn() {
       if (!image || !request) return;
       useRankingView.setState({ op });
@@ -82,11 +85,14 @@ export function useRanking(op: RankingOp) {
       choose(image, ({ rankings }) => ({ rankings: { ...rankings, [op]: made } }));
     },
   });
+  // Read from the cache, since the step and the panel each have a button.
+  const attempt = useMutationState({ filters: { mutationKey } }).at(-1);
   return {
     result,
+    error: attempt?.error,
     dated: !!result && (result.stale || last?.request !== JSON.stringify(request)),
     obstacle: request ? undefined : (obstacle ?? "Draw training samples of two classes first."),
-    running: useIsMutating({ mutationKey }) > 0,
+    running: attempt?.status === "pending",
     run: () => mutate(),
   };
 }

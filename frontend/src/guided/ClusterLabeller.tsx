@@ -101,10 +101,10 @@ function SignatureChart({ signatures, chosen }: Shown) {
     const one = chosen === undefined ? undefined : all[chosen];
     return one ? [...all, { ...one, colour: HIGHLIGHT }] : all;
   }, [signatures, chosen, colours.join()]);
-  const categories = useMemo(
-    () => signatures.bands.map((name, n) => (name.length > 8 ? `${n + 1}` : name)),
-    [signatures],
-  );
+  const categories = useMemo(() => {
+    const short = signatures.bands.every((name) => name.length <= 6);
+    return signatures.bands.map((name, n) => (short ? name : `${n + 1}`));
+  }, [signatures]);
   return (
     <LineChart label="Cluster signatures" categories={categories} lines={lines} height={150} />
   );

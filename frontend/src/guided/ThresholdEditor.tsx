@@ -2,6 +2,7 @@ import { Button, Group, NumberInput, Select, Skeleton, TextInput } from "@mantin
 import type { Band } from "../api/types";
 import { bandLabel } from "../imagery/bands";
 import { ErrorNote } from "../ui/Notes";
+import { Hint } from "../ui/Section";
 import { Histogram } from "./Histogram";
 import { useLabelOptions } from "./labels";
 import { AmongPicker, bandTerms, LayerSelect, useLayerNamed } from "./pickers";
@@ -81,6 +82,7 @@ export function ThresholdEditor(inHand: InHand<ThresholdStep>) {
       <ErrorNote error={error} />
       {table && <Histogram table={table} low={step.low} high={step.high} onChange={set} />}
       {!table && !error && <Skeleton h={130} />}
+      <Hint>Drag a handle, or type a limit. The pixels that pass turn pink.</Hint>
       <Group grow gap="xs" align="flex-start">
         {end("low", "From")}
         {end("high", "To")}

@@ -35,12 +35,14 @@ export function StepLayer({ pane }: { pane: string }) {
 function Mask({ pane, ...inHand }: InHand<ThresholdStep> & { pane: string }) {
   const { layer, table } = useValues(inHand);
   const [first, last] = table ? spanOf(table) : [0, 1];
+  const { low, high } = inHand.step;
+  // Before there is a limit, the colour would only hide the imagery.
+  const limited = low != null || high != null;
   const palette = Array.from({ length: LEVELS }, (_, level) => {
     const near = first + ((last - first) * level) / (LEVELS - 1);
     const value = table?.whole_numbers ? Math.round(near) : near;
-    const passes =
-      value >= (inHand.step.low ?? -Infinity) && value <= (inHand.step.high ?? Infinity);
-    return passes ? HIGHLIGHT : undefined;
+    const passes = value >= (low ?? -Infinity) && value <= (high ?? Infinity);
+    return limited && passes ? HIGHLIGHT : undefined;
   });
   useRecoloured(pane, layer, [first, last], palette);
   return null;

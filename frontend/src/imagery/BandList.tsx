@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { Band, Scene } from "../api/types";
 import { canEdit } from "../team/rights";
 import { Hint, Section } from "../ui/Section";
-import { ROLES, spansDates } from "./bands";
+import { lacksRoles, ROLES, spansDates } from "./bands";
 import { useSceneSources } from "./importing";
 import { changeScene } from "./scenes";
 
@@ -22,7 +22,7 @@ export function BandList({ scene }: { scene: Scene }) {
   const dated = spansDates(scene.bands);
   return (
     <Section title="Bands">
-      {canEdit() && scene.bands.every((band) => !band.role) && (
+      {canEdit() && lacksRoles(scene.bands) && (
         <Hint>
           Say which band is which to get colour presets and indices. Classifying works without.
         </Hint>

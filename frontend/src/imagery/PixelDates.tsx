@@ -6,13 +6,15 @@ import { toLatLngBounds } from "../map/view";
 import { Disclosure } from "../ui/Disclosure";
 import { quantity } from "../ui/format";
 import { LineChart } from "../ui/LineChart";
-import { Section } from "../ui/Section";
+import { Hint, Section } from "../ui/Section";
 import { bandLabel, ROLES } from "./bands";
+import { useImagery } from "./dated";
 import { pixelQuery } from "./pixels";
-import { useScenes } from "./scenes";
 
 /** The bands in which the seasons show best. */
 const TELLING = [ROLES.ndvi, ROLES.evi, ROLES.nir];
+
+const seconds = (date: string) => Date.parse(date) / 1000;
 
 interface Reading {
   band: string;
@@ -40,8 +42,8 @@ function apartByUnits(readings: Reading[]): Reading[] {
 }
 
 /** One band at a place, through every dated scene and every dated band of a stack. */
-export function PixelDates({ place }: { place: L.LatLng }) {
-  const scenes = useScenes().filter(({ bounds }) => toLatLngBounds(bounds).contains(place));
+export function PixelDates({ place, marked = [] }: { place: L.LatLng; marked?: string[] }) {
+  const scenes = useImagery().filter(({ bounds }) => toLatLngBounds(bounds).contains(place));
   const found = useQueries({
     queries: scenes.map(({ layer }) => pixelQuery(layer, place)),
     combine: (answers) =>
@@ -80,9 +82,11 @@ export function PixelDates({ place }: { place: L.LatLng }) {
       <LineChart
         label={`${band} on each date`}
         categories={series.map(({ date }) => date)}
-        times={series.map(({ date }) => Date.parse(date) / 1000)}
+        times={series.map(({ date }) => seconds(date))}
+        marks={marked.map(seconds)}
         lines={[{ values: series.map(({ value }) => value) }]}
       />
+      {marked.length > 0 && <Hint>Dashes mark the first and last date that were mapped.</Hint>}
       <Disclosure title="Values by date">
         <Table className="figures">
           <Table.Tbody>

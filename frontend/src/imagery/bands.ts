@@ -52,6 +52,11 @@ export function presetsFor(bands: Named[]): { label: string; value: string }[] {
   });
 }
 
+/** Whether most bands have no role. One that is named NDVI gets its role on import. */
+export function lacksRoles(bands: Named[]): boolean {
+  return bands.filter(({ role }) => !role).length > bands.length / 2;
+}
+
 export function bandLabel({ name, role }: Named): string {
   return role ? ROLES[role] : name;
 }
@@ -63,10 +68,9 @@ export function spansDates(bands: Named[]): boolean {
 
 export function bandOptions(bands: Named[]): { label: string; value: number }[] {
   const dated = spansDates(bands);
-  return bands.map((band, index) => ({
-    value: index + 1,
-    label: [index + 1, bandLabel(band), dated && band.role && band.date]
-      .filter(Boolean)
-      .join(" · "),
-  }));
+  return bands.map((band, index) => {
+    const [value, label] = [index + 1, bandLabel(band)];
+    const parts = [label !== `Band ${value}` && value, label, dated && band.role && band.date];
+    return { value, label: parts.filter(Boolean).join(" · ") };
+  });
 }

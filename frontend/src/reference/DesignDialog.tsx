@@ -36,10 +36,12 @@ const ALLOCATIONS = [
   { value: "proportional", label: "By area" },
   { value: "equal", label: "Equal" },
 ];
+const USUAL_FLOOR = 50;
 const INITIAL = {
   method: "stratified" as Design["method"],
   allocation: "floor" as NonNullable<Design["allocation"]>,
-  floor: 50 as Typed,
+  /** Until the user types one, it follows the number of points. */
+  floor: undefined as Typed | undefined,
   error: 1 as Typed,
   size: "" as Typed,
   expected: {} as Record<string, Typed>,
@@ -57,7 +59,7 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
   const [name, setName] = useState(`Reference sample ${earlier + 1}`);
   const [classes, setClasses] = useState<"map" | "project">("map");
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
-  const design = useMemo(() => request(form, map.id), [form, map.id]);
+  const design = useMemo(() => request(form, map), [form, map]);
   const [settled] = useDebouncedValue(design, 200);
   const plan = useProjectQuery(["allocation", settled], {
     queryFn: () => call(api.POST(`${SAMPLES}/allocation`, { ...inProject(), body: settled })),
@@ -126,13 +128,14 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
           min={2}
           allowDecimal={false}
           disabled={!stratified || form.allocation !== "floor"}
-          value={form.floor}
-          onChange={(floor) => set({ floor })}
+          value={form.floor ?? design.floor}
+          onValueChange={({ value }, { source }) => source !== "prop" && set({ floor: value })}
         />
       </Group>
       <Hint>
-        Each point is labelled by eye or in the field. Twice the standard error takes a quarter of
-        the points, and doubles the width of the intervals.
+        The floor is the fewest points in a class. Each point is labelled by eye or in the field.
+        Twice the standard error takes a quarter of the points, and doubles the width of the
+        intervals.
       </Hint>
       <ErrorNote error={plan.error} />
       {plan.data && (
@@ -194,14 +197,22 @@ export function DesignDialog({ map, earlier, onClose }: Props) {
   );
 }
 
+/** The usual floor, or where too few points are asked for, one that leaves half to go by area. */
+function suitedFloor(size: number, classes: number): number {
+  return size && size < USUAL_FLOOR * classes ? Math.floor(size / classes / 2) : USUAL_FLOOR;
+}
+
 /** A box that is empty, or half typed, leaves the default. */
-function request(form: typeof INITIAL, map_id: number) {
+function request(form: typeof INITIAL, map: Result) {
   const expected = Object.entries(form.expected).filter(([, share]) => Number(share));
   return {
-    map_id,
+    map_id: map.id,
     method: form.method,
     allocation: form.allocation,
-    floor: Math.max(2, Number(form.floor)),
+    floor: Math.max(
+      2,
+      Number(form.floor ?? suitedFloor(Number(form.size), map.legend?.length ?? 1)),
+    ),
     size: Number(form.size) || undefined,
     target_standard_error: Number(form.error) / 100 || undefined,
     expected_by_class: Object.fromEntries(

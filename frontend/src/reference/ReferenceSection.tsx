@@ -1,6 +1,6 @@
 import { Button, FocusTrap, Group, Progress, Select, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { type ComponentProps, useState } from "react";
 import { inlineError } from "../api/cache";
 import type { Result, Schemas } from "../api/types";
 import { setParams, useParam } from "../app/address";
@@ -38,6 +38,11 @@ export function ReferenceSection({ map }: { map: Result }) {
         <>
           <Status sample={sample} />
           {editing && <Actions key={`${sample.id} ${map.id}`} sample={sample} map={map} />}
+          {editing && sample.map_id !== map.id && (
+            <Button variant="light" onClick={design}>
+              Design a sample of this map
+            </Button>
+          )}
         </>
       ) : (
         <>
@@ -139,13 +144,24 @@ function Actions({ sample, map }: { sample: ReferenceSample; map: Result }) {
         </Button>
       )}
       <ErrorNote error={estimating.error} />
-      {screen && <LabellingDialog sample={sample} settling={screen === "doubtful"} />}
+      {screen && (
+        <LabellingDialog
+          sample={sample}
+          settling={screen === "doubtful"}
+          onEstimate={() => estimating.mutate()}
+        />
+      )}
     </>
   );
 }
 
 /** It covers the whole workspace, so that the map's classes cannot be seen. */
-function LabellingDialog({ sample, settling }: { sample: ReferenceSample; settling: boolean }) {
+function LabellingDialog({
+  sample,
+  settling,
+  onEstimate,
+}: Required<ComponentProps<typeof Labelling>>) {
+  const close = () => setParams({ labelling: undefined });
   return (
     <Dialog
       fullScreen
@@ -153,10 +169,17 @@ function LabellingDialog({ sample, settling }: { sample: ReferenceSample; settli
       title={`${sample.name}: ${settling ? "settle doubtful points" : "label the points"}`}
       closeButtonProps={{ "aria-label": "Back to the map" }}
       classNames={{ content: "labelling-dialog", body: "labelling-dialog-body" }}
-      onClose={() => setParams({ labelling: undefined })}
+      onClose={close}
     >
       <FocusTrap.InitialFocus />
-      <Labelling sample={sample} settling={settling} />
+      <Labelling
+        sample={sample}
+        settling={settling}
+        onEstimate={() => {
+          close();
+          onEstimate();
+        }}
+      />
     </Dialog>
   );
 }

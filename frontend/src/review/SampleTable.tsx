@@ -53,8 +53,10 @@ function Rows({ statistics }: { statistics: TableOf<"sample_statistics"> }) {
   return (
     <>
       <Hint>
-        {plural(rows.length, "sample")} in {set?.name}, {troubled ? count(troubled) : "none"} to
-        check. {check.dated ? "Checking the labels…" : "Click one to go there."}
+        {plural(rows.length, "sample")} in {set?.name}
+        {check.dated
+          ? ". Checking the labels…"
+          : `, ${troubled ? count(troubled) : "none"} to check. Click one to go there.`}
       </Hint>
       {unlisted > 0 && <Hint>The model doubts {count(unlisted)} more, less strongly.</Hint>}
       {check.error && <Hint>The labels were not checked. {check.error.message}</Hint>}

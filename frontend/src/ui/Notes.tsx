@@ -45,6 +45,12 @@ export function Notes({ notes }: { notes?: string[] }) {
 }
 
 /** Shows a failure; a cancellation is none. */
-export function ErrorNote({ error }: { error: Error | null | undefined }) {
-  return error && !isAbort(error) && <Note tone="error">{error.message}</Note>;
+export function ErrorNote({
+  error,
+  tone = "error",
+}: {
+  error: Error | null | undefined;
+  tone?: keyof typeof tones;
+}) {
+  return error && !isAbort(error) && <Note tone={tone}>{error.message}</Note>;
 }

@@ -16,3 +16,23 @@ export function ClassLabel({ name, colour }: { name: string; colour: string }) {
     </Group>
   );
 }
+
+const MOST_IN_KEY = 30;
+
+/** A legend in little room. */
+export function ClassKey({ legend }: { legend: { code: number; name: string; colour: string }[] }) {
+  return (
+    <Group gap="4px 14px" style={{ contain: "inline-size" }}>
+      {legend.slice(0, MOST_IN_KEY).map((entry) => (
+        <Text key={entry.code} span size="xs">
+          <ClassLabel {...entry} />
+        </Text>
+      ))}
+      {legend.length > MOST_IN_KEY && (
+        <Text span size="xs">
+          and {legend.length - MOST_IN_KEY} more
+        </Text>
+      )}
+    </Group>
+  );
+}

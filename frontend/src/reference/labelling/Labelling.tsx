@@ -10,7 +10,7 @@ import {
   UnstyledButton,
 } from "@mantine/core";
 import { ChevronLeft, ChevronRight, CircleCheck, MapPin } from "lucide-react";
-import { useRef, useState } from "react";
+import { type PropsWithChildren, useRef, useState } from "react";
 import { Empty } from "../../ui/Empty";
 import { count, plural } from "../../ui/format";
 import { IconButton } from "../../ui/IconButton";
@@ -27,9 +27,11 @@ interface Props {
   sample: ReferenceSample;
   /** Goes through the doubtful points with everyone's labels, and decides them. */
   settling?: boolean;
+  /** Offered after the last point, to those who may estimate. */
+  onEstimate?: () => void;
 }
 
-export function Labelling({ sample, settling = false }: Props) {
+export function Labelling({ sample, settling = false, onEstimate }: Props) {
   const query = usePoints(sample, settling);
   if (!query.data) return <Pending query={query} />;
   if (!query.data.length)
@@ -38,10 +40,10 @@ export function Labelling({ sample, settling = false }: Props) {
         {settling ? "No point is in doubt." : "The points of this sample are with other people."}
       </Empty>
     );
-  return <Screen sample={sample} settling={settling} points={query.data} />;
+  return <Screen {...{ sample, settling, onEstimate }} points={query.data} />;
 }
 
-function Screen({ sample, settling, points }: Required<Props> & { points: Point[] }) {
+function Screen({ sample, settling = false, onEstimate, points }: Props & { points: Point[] }) {
   const { choices, position, waiting, save, goTo, choose } = useQueue(sample, points, settling);
   const [point, choice] = [points[position], choices[position]];
   const [drafts, setDrafts] = useState<Record<number, string>>({});
@@ -147,9 +149,15 @@ function Screen({ sample, settling, points }: Required<Props> & { points: Point[
         </Text>
       </Stack>
       {point ? (
-        <Views point={point} next={points[position + 1]} sceneId={sample.scene_id} />
+        <Views point={point} next={points[position + 1]} sample={sample} />
       ) : (
-        <Closing left={points.length - done} onResume={() => goTo(nextOpen(choices, -1))} />
+        <Closing left={points.length - done} onResume={() => goTo(nextOpen(choices, -1))}>
+          {onEstimate && (
+            <Button disabled={waiting > 0} onClick={onEstimate}>
+              Estimate the areas
+            </Button>
+          )}
+        </Closing>
       )}
     </div>
   );
@@ -175,7 +183,11 @@ function Opinions({ point, sample }: { point: Point; sample: ReferenceSample }) 
   );
 }
 
-function Closing({ left, onResume }: { left: number; onResume: () => void }) {
+function Closing({
+  left,
+  onResume,
+  children,
+}: PropsWithChildren<{ left: number; onResume: () => void }>) {
   return (
     <div className="labelling-closing">
       {left ? (
@@ -183,7 +195,9 @@ function Closing({ left, onResume }: { left: number; onResume: () => void }) {
           You passed over {plural(left, "point")}.
         </Empty>
       ) : (
-        <Empty icon={CircleCheck}>All your points are done. Press ← to look over them.</Empty>
+        <Empty icon={CircleCheck} action={children}>
+          All your points are done. Press ← to look over them.
+        </Empty>
       )}
     </div>
   );

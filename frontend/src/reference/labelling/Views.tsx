@@ -3,16 +3,19 @@ import { useQuery } from "@tanstack/react-query";
 import L from "leaflet";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { spansDates } from "../../imagery/bands";
+import { useImagery, useMappedDates } from "../../imagery/dated";
+import { fetchGroundTileJson } from "../../imagery/display";
 import { PixelDates } from "../../imagery/PixelDates";
 import { pixelQuery } from "../../imagery/pixels";
 import { SpectrumChart } from "../../imagery/SpectrumChart";
-import { useScenes } from "../../imagery/scenes";
 import { BaseMapControls, BaseMapLayer } from "../../map/BaseMap";
 import { PlainMap } from "../../map/PlainMap";
+import { fetchTileJson, tileJsonOptions, useTiles } from "../../map/tiles";
 import { MAX_ZOOM, useMap } from "../../map/view";
-import { type Picture, usePictureTiles } from "../../side-by-side/pictures";
+import type { Picture } from "../../side-by-side/pictures";
 import { Section } from "../../ui/Section";
-import { projectStore } from "../../workspace/project";
+import { projectStore, useProjectQuery } from "../../workspace/project";
+import type { ReferenceSample } from "../samples";
 import { picturesOf, startingPictures } from "./pictures";
 import type { Point } from "./queue";
 
@@ -28,15 +31,13 @@ export const useLook = projectStore({ closer: 0, outlined: true });
 interface Props {
   point: Point;
   next?: Point;
-  sceneId: number | null;
+  sample: ReferenceSample;
 }
 
-export function Views({ point, next, sceneId }: Props) {
-  const scenes = useScenes().toSorted(
-    (a, b) => Number(b.id === sceneId) - Number(a.id === sceneId),
-  );
-  const pictures = picturesOf(scenes);
-  const [chosen, starting] = [useChosen(), startingPictures(pictures)];
+export function Views({ point, next, sample }: Props) {
+  const pictures = picturesOf(useImagery(sample.scene_id));
+  const mapped = useMappedDates(sample.map_id);
+  const [chosen, starting] = [useChosen(), startingPictures(pictures, mapped)];
   const shown = PIXEL_WIDTHS.map((_, slot) =>
     chosen[slot] === BASE_MAP
       ? BASE_MAP
@@ -79,7 +80,7 @@ export function Views({ point, next, sceneId }: Props) {
         {view(1)}
         {view(2)}
         <div className="labelling-charts">
-          <PixelDates place={place} />
+          <PixelDates place={place} marked={mapped.toSpliced(1, mapped.length - 2)} />
           <Spectrum layer={main?.layer} place={place} />
         </div>
       </aside>
@@ -103,14 +104,22 @@ function View({ slot, picture, point, children }: ViewProps) {
       options={base ? WITH_CREDIT : OPTIONS}
     >
       <Outline point={point} width={PIXEL_WIDTHS[slot] as number} scale={!slot} />
-      {base ? <BaseMapLayer pane="tilePane" /> : picture && <Tiles picture={picture} />}
+      {base ? (
+        <BaseMapLayer pane="tilePane" />
+      ) : (
+        picture && <Tiles picture={picture} beside={slot > 0} />
+      )}
       {children}
     </PlainMap>
   );
 }
 
-function Tiles({ picture }: { picture: Picture }) {
-  usePictureTiles("tilePane", picture);
+function Tiles({ picture: { layer, bands }, beside }: { picture: Picture; beside: boolean }) {
+  const { data } = useProjectQuery(["tilejson", layer, bands, beside], {
+    ...tileJsonOptions,
+    queryFn: () => (beside ? fetchGroundTileJson(layer, bands) : fetchTileJson(layer, { bands })),
+  });
+  useTiles("tilePane", data);
   return null;
 }
 
