@@ -22,6 +22,7 @@ def test_a_map_is_made_without_samples(project, open_workspace, landscape_files)
     expect(unassigned).to_contain_text("100.0%", timeout=JOB_TIMEOUT_MS)
 
     button("Threshold").click()
+    page.get_by_label("To", exact=True).fill("1")
     page.wait_for_function(f"() => {PINK_PIXELS} > 0")
     everything = page.evaluate(f"() => {PINK_PIXELS}")
     page.get_by_label("To", exact=True).fill("0")

@@ -131,7 +131,7 @@ def test_a_map_that_cannot_be_assessed_stands_and_says_why(
         workspace.click(workspace.from_centre(right, 0), workspace.from_centre(right + 20, 20))
     workspace.classify()
     workspace.step("Assess")
-    expect(workspace.region("Assess").get_by_role("alert")).to_contain_text(
+    expect(workspace.region("Quick check").get_by_role("note")).to_contain_text(
         re.compile("polygon|sample"), timeout=JOB_TIMEOUT_MS
     )
     expect(workspace.button("Assess the map")).to_be_enabled()

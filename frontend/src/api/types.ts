@@ -5,7 +5,6 @@ import type { components } from "./schema.gen";
 // As the client returns them: it widens tuples to arrays.
 export type Schemas = Readable<components["schemas"]>;
 
-export type AccuracyTable = Schemas["Accuracy"];
 export type AreasTable = Schemas["Areas"];
 export type Band = Schemas["Band"];
 export type Classification = Schemas["Classification"];

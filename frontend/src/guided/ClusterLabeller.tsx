@@ -1,5 +1,6 @@
 import { Anchor, Button, Checkbox, Group, Loader, Text, UnstyledButton } from "@mantine/core";
 import { useEffect, useMemo, useRef } from "react";
+import { bandTicks } from "../imagery/bands";
 import { percent } from "../ui/format";
 import { LineChart } from "../ui/LineChart";
 import { ErrorNote, Note, Notes } from "../ui/Notes";
@@ -101,10 +102,7 @@ function SignatureChart({ signatures, chosen }: Shown) {
     const one = chosen === undefined ? undefined : all[chosen];
     return one ? [...all, { ...one, colour: HIGHLIGHT }] : all;
   }, [signatures, chosen, colours.join()]);
-  const categories = useMemo(() => {
-    const short = signatures.bands.every((name) => name.length <= 6);
-    return signatures.bands.map((name, n) => (short ? name : `${n + 1}`));
-  }, [signatures]);
+  const categories = useMemo(() => bandTicks(signatures.bands), [signatures]);
   return (
     <LineChart label="Cluster signatures" categories={categories} lines={lines} height={150} />
   );

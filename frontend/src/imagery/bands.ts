@@ -74,3 +74,11 @@ export function bandOptions(bands: Named[]): { label: string; value: number }[] 
     return { value, label: parts.filter(Boolean).join(" · ") };
   });
 }
+
+const LONGEST_TICK = 6;
+
+/** What a chart writes under each band: its name, or its number if the names would overlap. */
+export function bandTicks(names: string[]): string[] {
+  const short = names.every((name) => name.length <= LONGEST_TICK);
+  return short ? names : names.map((_, index) => `${index + 1}`);
+}

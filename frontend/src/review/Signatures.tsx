@@ -1,5 +1,6 @@
 import { Checkbox, Stack, Text, UnstyledButton, useComputedColorScheme } from "@mantine/core";
 import { useMemo, useState } from "react";
+import { bandTicks } from "../imagery/bands";
 import type { TableOf } from "../preview/following";
 import { sampleQueue, useSelection } from "../samples/store";
 import { Disclosure } from "../ui/Disclosure";
@@ -12,7 +13,6 @@ import { useClassesByCode, useStatistics } from "./questions";
 
 type Statistics = TableOf<"sample_statistics">;
 const MAX_LINES = 60;
-const LONGEST_TICK = 6;
 
 export function Signatures() {
   return <Answer to={useStatistics(true)}>{(table) => <Chart statistics={table} />}</Answer>;
@@ -62,11 +62,8 @@ function Chart({ statistics }: { statistics: Statistics }) {
   }, [statistics, classes, focused, keys, levelled, ink]);
 
   const { bands } = statistics;
-  const numbered = bands.some((name) => name.length > LONGEST_TICK);
-  const ticks = useMemo(
-    () => (numbered ? bands.map((_, n) => `${n + 1}`) : bands),
-    [bands, numbered],
-  );
+  const ticks = useMemo(() => bandTicks(bands), [bands]);
+  const numbered = ticks !== bands;
 
   const title = focused ? `${focused.name} and its samples` : "Mean and standard deviation";
   return (

@@ -4,8 +4,6 @@ import { useEffect, useRef } from "react";
 import uPlot from "uplot";
 import { useChartAxis } from "./chart";
 
-const LETTER_PX = 6.5;
-
 export interface Line {
   colour?: string;
   values: (number | null)[];
@@ -53,7 +51,7 @@ export function LinePlot({ label, categories, lines, height = 170, times, marks 
           : {
               ...axis,
               size: 26,
-              space: Math.max(32, LETTER_PX * Math.max(...categories.map(({ length }) => length))),
+              space: 32,
               incrs: [1, 2, 5, 10, 20, 50, 100],
               values: (_, at) => at.map((index) => categories[index] ?? ""),
             },
