@@ -44,7 +44,7 @@ def test_change_zones_and_errors_reach_the_report(remote, made, landscape_files,
     assert change.zone_areas(zones).classes[0].startswith("Loss of")
     page = change.download(tmp_path / "change.html").read_text("utf-8")
     assert all(text in page for text in ("From-to matrix", "Areas by zone", "“Plots”"))
-    assert page.count("Maximum likelihood was run") == 1
+    assert page.count("Maximum likelihood (see Richards and Jia 2006) was run") == 1
 
     with pytest.raises(VeredaError, match="Assess it on test samples"):
         later.find_errors()

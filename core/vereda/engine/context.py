@@ -9,6 +9,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
+
 from vereda.engine.blas import one_blas_thread
 from vereda.engine.grid import Window
 from vereda.engine.origin import Origin
@@ -22,6 +24,10 @@ Report = Callable[[float, str], None]
 """Receives the share done and what is going on. It may raise to cancel the work."""
 Cell = Callable[["Context", int], Arrays]
 KEY_LENGTH = 40
+
+# glibc keeps freed memory for reuse only up to twice the largest array yet freed. Without this one,
+# every block's scratch arrays go back to the system, and are faulted in again for the next.
+np.empty(2**24, np.uint8)
 
 
 class Keeper(Protocol):

@@ -1,5 +1,6 @@
 """Open a class map, whether Vereda or another program made it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -30,13 +31,14 @@ def as_map(raster: Raster, name: str, context: Context) -> Raster:
     def codes_in(window: Window) -> set[float]:
         block = raster.read(window)
         if block.values.dtype in ("uint8", "uint16"):
-            seen = np.zeros(2**16, bool)
+            seen = np.zeros(2 ** (8 * block.values.itemsize), bool)
             _mark(block.values[0].ravel(), block.valid.ravel(), seen)
             return set(np.flatnonzero(seen).tolist())
         return set(np.unique(block.values[0][block.valid])[: MAX_CLASSES + 1].tolist())
 
     codes: set[float] = set()
-    for found in context.map(codes_in, context.windows(raster)):
+    # So little is done to a block that small ones would spend their time waiting for the GIL.
+    for found in context.map(codes_in, replace(context, block_px=1024).windows(raster)):
         codes |= found
         if len(raster.bands) > 1 or len(codes) > MAX_CLASSES or any(code % 1 for code in found):
             raise UnsuitableInput(

@@ -155,7 +155,10 @@ def test_the_command_reports_on_a_recipe(landscape_files, tmp_path):
     book = openpyxl.load_workbook(output)
     assert book.sheetnames == ["Areas", "Accuracy", "Error patterns", "Legend", "About"]
     methods = book["About"]["B3"].value
-    assert "Maximum likelihood was run on “image.tif” and “training.gpkg”" in methods
+    assert (
+        "Maximum likelihood (see Richards and Jia 2006) was run on “image.tif” and “training.gpkg”"
+        in methods
+    )
     assert "(see Congalton 1991)" in methods
 
 
