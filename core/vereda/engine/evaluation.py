@@ -165,7 +165,7 @@ def run_recipe(
 ) -> list[str]:
     """Write outputs to files, maps with sidecars, and keep nothing else. Returns the notes."""
     with TemporaryDirectory(prefix="vereda-", ignore_cleanup_errors=True) as scratch:
-        evaluation = Evaluation(recipe, inputs, context, Store(Path(scratch), compress=False))
+        evaluation = Evaluation(recipe, inputs, context, Store(Path(scratch), lasting=False))
         evaluation.run(files, cog)
         for name, path in files.items():
             if isinstance(made := evaluation.value(name), Raster) and made.info.legend:

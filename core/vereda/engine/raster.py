@@ -112,6 +112,8 @@ class Raster(ABC):
     info: RasterInfo
     striped: bool = False
     """Whether whole rows are much cheaper to read than squares."""
+    on_disk: bool = False
+    """Whether its pixels wait in a scratch file of its own, and so are cheap to read again."""
     identity: tuple[object, ...] | None = None
     """If known, what stands for these pixels from one job to the next."""
 

@@ -49,8 +49,8 @@ class Store:
     folder: Path
     read_only: bool = False
     """Tiles use a read-only store, so that a request for one can never start a fit."""
-    compress: bool = True
-    """Not worth the time for a store that ends with its run."""
+    lasting: bool = True
+    """One that ends with its run neither compresses nor copies what is on disk already."""
 
     def path(self, key: str, kind: Kind) -> Path:
         return self.folder / (key + SUFFIXES[kind])
@@ -90,7 +90,9 @@ class Store:
     def raster(self, key: str, compute: Callable[[], Raster], context: Context) -> Raster:
         path = self.path(key, "image")
         if self._lacks(path):
-            write_geotiff(compute(), path, context.stage(1, 1), compress=self.compress)
+            if (made := compute()).on_disk and not self.lasting:
+                return made
+            write_geotiff(made, path, context.stage(1, 1), compress=self.lasting)
         return open_own(path)
 
     def _lacks(self, path: Path) -> bool:

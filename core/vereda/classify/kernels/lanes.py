@@ -105,13 +105,28 @@ def new_rows(count: int) -> Array:
 
 
 @inlined
-def exp2(power: Lanes) -> Lanes:
-    """2 ** power, to about one part in five million, with the power held between -60 and 60."""
+def _split(power: Lanes) -> tuple[Lanes, Lanes]:
+    """2 to the nearest whole power, held between -60 and 60, and the rest of the power."""
     power = lower(higher(power, -60), 60)
     biased = power + 12583039  # 1.5 x 2^23 + 127: rounds, and leaves the exponent in the low bits
-    x = power - (biased - 12583039)
+    return _two_to_the_whole(biased), power - (biased - 12583039)
+
+
+@inlined
+def exp2(power: Lanes) -> Lanes:
+    """2 ** power, to about one part in five million."""
+    whole, x = _split(power)
     tail = ((0.00133908634 * x + 0.00967603177) * x + 0.0555035711) * x + 0.240221075
-    return ((tail * x + 0.693147188) * x + 1.00000008) * _two_to_the_whole(biased)
+    return ((tail * x + 0.693147188) * x + 1.00000008) * whole
+
+
+@inlined
+def logistic2(power: Lanes) -> Lanes:
+    """1 / (1 + 2 ** power), to one part in a million. 2 ** x is a ratio, so one division does."""
+    whole, x = _split(power)
+    even = x * x + 25.039107
+    below = x * -8.6778388 + even
+    return below / (whole * (x * 8.6778388 + even) + below)
 
 
 @inlined

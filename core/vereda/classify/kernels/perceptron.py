@@ -4,9 +4,9 @@ import numpy as np
 
 from vereda.classify.kernels.lanes import (
     WIDTH,
-    exp2,
     highest_row,
     load,
+    logistic2,
     new_rows,
     put,
     spread,
@@ -103,7 +103,7 @@ def respond(
             at += sizes[layer] * (fan_in + 1)
             if layer < len(sizes) - 1 or len(outputs) > 1:
                 for unit in range(sizes[layer]):
-                    store(below, unit, 1 / (1 + exp2(load(above, unit))))
+                    store(below, unit, logistic2(load(above, unit)))
         for k in range(len(outputs) - 1):
             put(outputs, 1 + k, start, load(below, k))
         for k in range(sizes[-1]):  # the sums still differ where the outputs have saturated

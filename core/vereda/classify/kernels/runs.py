@@ -119,50 +119,65 @@ def measure(
 
 
 @compiled
-def beside(ends: Array, width: int) -> Array:
-    """(pair, 2): the runs that follow each other in a row."""
-    pairs, count = np.empty((len(ends), 2), np.uint32), np.uint64(0)
-    for run in range(len(ends)):
-        pairs[count, 0], pairs[count, 1] = run, run + 1
-        count += np.uint64(ends[run] & (STRIDE - 1) != width)
-    return pairs[:count]
+def borders(
+    pairs: Array, ends: Array, width: int, patches: Array, ranks: Array, least: int
+) -> Array:
+    """(pair, 2): the patches of the `pairs`, and of the runs that follow each other in a row.
 
-
-@compiled
-def borders(pairs: Array, patches: Array, ranks: Array, least: int) -> Array:
-    """The pairs as patches, but for those that can never matter: only a small patch changes."""
+    Only a small patch changes, so pairs without one are left out, as are most repeats.
+    """
     weight = np.empty(len(ranks), np.int8)
     for patch in range(len(ranks)):
         weight[patch] = (ranks[patch] < least * CODES) - 3 * (ranks[patch] == 0)
-    kept, count = np.empty((len(pairs) + 1, 2), np.uint32), np.uint64(0)
+    kept, count = np.empty((len(pairs) + len(ends) + 1, 2), np.uint32), np.uint64(0)
     for pair in range(len(pairs)):
         a, b = patches[pairs[pair, 0]], patches[pairs[pair, 1]]
-        kept[count, 0], kept[count, 1] = a, b
+        kept[count, 0], kept[count, 1] = min(a, b), max(a, b)
         count += np.uint64((a != b) & (weight[a] + weight[b] > 0))
-    return kept[:count]
+    for run in range(len(ends) - 1):
+        a, b = patches[run], patches[run + 1]
+        kept[count, 0], kept[count, 1] = min(a, b), max(a, b)
+        count += np.uint64((ends[run] & (STRIDE - 1) != width) & (weight[a] + weight[b] > 0))
+    keys, distinct = kept[:count].reshape(-1).view(np.uint64), np.uint64(0)
+    seen = np.zeros(1 << 14, np.uint64)
+    for key in keys:
+        slot = key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(50)
+        keys[distinct] = key
+        distinct += np.uint64(seen[slot] != key)
+        seen[slot] = key
+    return kept[:distinct]
 
 
 @compiled
-def without_most_repeats(pairs: Array) -> Array:
-    seen, kept, count = np.zeros(1 << 14, np.uint64), np.empty_like(pairs), np.uint64(0)
+def rim_of(
+    edge: Array, pairs: Array, ranks: Array, least: int
+) -> tuple[Array, Array, Array, Array, bool]:
+    """Renumber the patches on the tile's edge.
+
+    Gives those patches, the edge in their new numbers, each one's best rank among the inner patches
+    that it touches, their pairs with each other, and whether an inner patch may still change.
+    """
+    numbers, rim, count = np.full(len(ranks), -1, np.int32), np.empty_like(edge), 0
+    for patch in edge:
+        if numbers[patch] < 0:
+            numbers[patch], rim[count] = count, patch
+            count += 1
+    small = ranks < least * CODES
+    watched = small & (numbers >= 0)
+    best, among, kept = np.zeros(count, np.int64), np.empty_like(pairs), 0
+    restless = False
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        key = np.uint64(min(a, b)) << np.uint64(32) | np.uint64(max(a, b))
-        slot = key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(50)
-        kept[count, 0], kept[count, 1] = a, b
-        count += np.uint64(seen[slot] != key)
-        seen[slot] = key
-    return kept[:count]
-
-
-@compiled
-def involving(pairs: Array, chosen: Array) -> Array:
-    kept, count = np.empty((len(pairs) + 1, 2), np.uint32), 0
-    for pair in range(len(pairs)):
-        if chosen[pairs[pair, 0]] | chosen[pairs[pair, 1]]:
-            kept[count, 0], kept[count, 1] = pairs[pair, 0], pairs[pair, 1]
-            count += 1
-    return kept[:count]
+        if not (watched[a] | watched[b]):
+            restless = True
+        elif numbers[a] >= 0 and numbers[b] >= 0:
+            among[kept, 0], among[kept, 1] = numbers[a], numbers[b]
+            kept += 1
+        else:
+            outer, inner = (a, b) if watched[a] else (b, a)
+            best[numbers[outer]] = max(best[numbers[outer]], ranks[inner])
+            restless |= small[inner]
+    return rim[:count], numbers[edge].astype(np.uint32), best, among[:kept].copy(), restless
 
 
 @compiled

@@ -5,19 +5,17 @@ tiles' edges, and every small patch then takes the class of its largest neighbou
 largest of those that change joins one that does not, so the patches grow fewer until none can.
 """
 
-import shutil
-import tempfile
-import weakref
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
 from vereda.classify.kernels import runs
 from vereda.engine import Array, Block, Context, Raster, RasterInfo, Window
+from vereda.engine.shelf import Shelf
 
 TILE_PX = 512
+_NO_RUNS = np.empty(0, np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +32,14 @@ class Rim:
 
 
 class Sieved(Raster):
+    on_disk = True
+
     def __init__(
         self, source: Raster, info: RasterInfo, least: int, diagonal: bool, context: Context
     ) -> None:
         self.info, self._least, self._diagonal = info, least, diagonal
-        self._folder = Path(tempfile.mkdtemp(prefix="vereda-"))
-        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._shelf = Shelf()
         tiles = list(info.grid.window.split(TILE_PX, TILE_PX))
-        self._layouts: dict[Path, list[tuple[np.dtype[np.generic], int]]] = {}
 
         def begin(tile: Window) -> Rim:
             return self._label(tile, source.read(tile).filled(-1, np.int32)[0])
@@ -59,26 +57,16 @@ class Sieved(Raster):
         ranks, sides = runs.measure(ends, classes, patches, count, width)
         rows = (np.array([0, tile.height - 1]) * runs.STRIDE)[:, None] + np.arange(width)
         edge = np.append(patches[ends.searchsorted(rows.astype(np.int32), "right")], sides.T)
-        parts = touching, runs.beside(ends, width)
-        pairs = np.concatenate([runs.borders(part, patches, ranks, self._least) for part in parts])
-        self._save(tile, "runs", ends, patches)
-        return self._survey(
-            tile, np.arange(count, dtype=np.uint32), ranks, runs.without_most_repeats(pairs), edge
-        )
+        pairs = runs.borders(touching, ends, width, patches, ranks, self._least)
+        self._shelf.put((tile, "runs"), ends, patches)
+        return self._survey(tile, np.arange(count, dtype=np.uint32), ranks, pairs, edge)
 
     def _survey(self, tile: Window, now: Array, ranks: Array, pairs: Array, edge: Array) -> Rim:
         """`now` is the patch that each of the first ones has become part of."""
-        rim, on_lines = np.unique(edge, return_inverse=True)
-        self._save(tile, "graph", now, ranks, pairs, edge, rim)
-        on_edge, best = np.zeros(len(ranks), bool), np.zeros_like(ranks)
-        on_edge[rim] = True
-        small = ranks < self._least * runs.CODES
-        near = runs.involving(pairs, small & on_edge)
-        runs.offer(best, near, ranks * ~on_edge)
-        among = rim.searchsorted(near[on_edge[near].all(axis=1)])
-        restless = len(near) < len(pairs) or (small & ~on_edge)[near].any()
-        lines = np.split(on_lines.astype(np.uint32), np.cumsum([*[tile.width] * 2, tile.height]))
-        return Rim(ranks[rim], best[rim], among, tuple(lines), bool(restless))
+        rim, line, best, among, restless = runs.rim_of(edge, pairs, ranks, self._least)
+        self._shelf.put((tile, "graph"), now, ranks, pairs, edge, rim)
+        across, down = line[: 2 * tile.width].reshape(2, -1), line[2 * tile.width :].reshape(2, -1)
+        return Rim(ranks[rim], best, among, (*across, *down), restless)
 
     def _settle_rims(self, rims: dict[Window, Rim]) -> list[tuple[Window, Array, Array]]:
         """The tiles that may change, each with its edge patches' true ranks and next classes."""
@@ -116,28 +104,16 @@ class Sieved(Raster):
         return np.concatenate(pairs)
 
     def _advance(self, tile: Window, rim_ranks: Array, rim_classes: Array) -> Rim:
-        now, own, pairs, edge, rim = self._load(tile, "graph")
-        pairs, ranks, best = pairs.reshape(-1, 2), own.copy(), np.zeros_like(own)
+        now, own, pairs, edge, rim = self._shelf.get((tile, "graph"))
+        ranks, best = own.copy(), np.zeros_like(own)
         ranks[rim] = rim_ranks
         runs.offer(best, pairs, ranks)
         classes = runs.absorbed(ranks, best, self._least)
         classes[rim] = rim_classes
         groups, count = runs.join(pairs, classes)
         ranks = runs.pooled(own, classes, groups, count)
-        pairs = runs.borders(pairs, groups, ranks, self._least)
+        pairs = runs.borders(pairs, _NO_RUNS, 0, groups, ranks, self._least)
         return self._survey(tile, groups.take(now), ranks, pairs, groups.take(edge))
-
-    def _save(self, tile: Window, what: str, *arrays: Array) -> None:
-        path = self._folder / f"{what}-{tile.row}-{tile.column}"
-        self._layouts[path] = [(array.dtype, array.size) for array in arrays]
-        path.unlink(missing_ok=True)  # ext4 writes a truncated file out to the disk on closing
-        with path.open("wb") as file:
-            file.writelines(array.data for array in arrays)
-
-    def _load(self, tile: Window, what: str) -> list[Array]:
-        path = self._folder / f"{what}-{tile.row}-{tile.column}"
-        with path.open("rb") as file:
-            return [np.fromfile(file, dtype, size) for dtype, size in self._layouts[path]]
 
     def _read(self, window: Window) -> Block:
         values = np.empty((1, window.height, window.width), self.info.dtype)
@@ -147,9 +123,11 @@ class Sieved(Raster):
             for column in columns:
                 tile = Window(row, column, TILE_PX, TILE_PX).overlap(self.grid.window)
                 shared = tile.overlap(window)
-                now, ranks, *_ = self._load(tile, "graph")
+                now, ranks, *_ = self._shelf.get((tile, "graph"))
                 codes = np.where(ranks > 0, runs.classes_of(ranks), self.info.nodata or 0)
                 pixels = np.empty((tile.height, tile.width), values.dtype)
-                runs.paint(*self._load(tile, "runs"), codes.astype(values.dtype).take(now), pixels)
+                runs.paint(
+                    *self._shelf.get((tile, "runs")), codes.astype(values.dtype).take(now), pixels
+                )
                 values[0][shared.within(window).slices] = pixels[shared.within(tile).slices]
         return Block.of(values, window, self.info.nodata)
