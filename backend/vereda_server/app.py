@@ -10,6 +10,7 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import HTMLResponse, Response
 from fastapi.staticfiles import StaticFiles
 
@@ -56,7 +57,8 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     _add_documentation(app, site.settings.public_url)
     if site.settings.static_dir.is_dir():
-        app.mount("/", StaticFiles(directory=site.settings.static_dir, html=True))
+        workspace = StaticFiles(directory=site.settings.static_dir, html=True)
+        app.mount("/", GZipMiddleware(workspace, compresslevel=3))
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)
     app.add_middleware(PublicAddress, site.settings.public_url)

@@ -1,5 +1,7 @@
 """Headers, cookies and links, with and without a proxy's address."""
 
+import re
+
 import pytest
 
 from tests.support.api import Caller
@@ -35,3 +37,10 @@ def test_half_an_address_is_refused_on_starting(tmp_path, monkeypatch, address):
     monkeypatch.setenv("VEREDA_PUBLIC_URL", address)
     with pytest.raises(VeredaError, match="whole address"):
         open_site(tmp_path)
+
+
+def test_the_workspace_is_sent_compressed(user):
+    page = user.http.get("/").text
+    script = user.http.get(re.findall(r'src="\.?(/assets/[^"]+)"', page)[0])
+    assert script.headers["content-encoding"] == "gzip"
+    assert script.num_bytes_downloaded < len(script.content) / 2

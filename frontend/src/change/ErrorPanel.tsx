@@ -45,7 +45,7 @@ export function ErrorPanel() {
       <Parts title="By confidence" parts={table.by_confidence} />
       <Parts title="By zone" parts={table.by_zone} />
       <Hint>{table.explanation}</Hint>
-      <Notes notes={table.notes} />
+      <Notes notes={layer ? table.notes : result.notes} />
     </>
   );
 }
