@@ -5,6 +5,7 @@ import type { Result } from "../api/types";
 import { setParams } from "../app/address";
 import { useClassMaps } from "../classify/results";
 import { lastStep } from "../derived/lineage";
+import { useScenes } from "../imagery/scenes";
 import { followJob } from "../jobs/jobs";
 import { setLook } from "../map/Layers";
 import { FoldedSection } from "../ui/FoldedSection";
@@ -12,6 +13,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { Hint } from "../ui/Section";
 import { showPanel } from "../workspace/frame";
 import { inProject } from "../workspace/project";
+import { earlierAndLater } from "./dates";
 
 export const isChange = (classMap: Result) => lastStep(classMap)?.op === "change";
 
@@ -43,8 +45,9 @@ export function CompareDatesButton() {
 }
 
 function ChangeDialog({ maps, onClose }: { maps: Result[]; onClose: () => void }) {
-  const [beforeId, setBeforeId] = useState(maps[1]?.id ?? null);
-  const [afterId, setAfterId] = useState(maps[0]?.id ?? null);
+  const [earlier, later] = earlierAndLater(maps, useScenes());
+  const [beforeId, setBeforeId] = useState(earlier?.id ?? null);
+  const [afterId, setAfterId] = useState(later?.id ?? null);
   const [chosen, setChosen] = useState<string[]>([]);
   const options = maps.map(({ id, name }) => ({ value: id, label: name }));
   const legends = maps.flatMap(({ id, legend }) =>

@@ -1,6 +1,7 @@
 import { Autocomplete, Button, Group, MultiSelect, Select, Table } from "@mantine/core";
 import { Plus, Trash2 } from "lucide-react";
 import type { Result, Schemas } from "../api/types";
+import { dateOf } from "../change/dates";
 import { useClassMaps } from "../classify/results";
 import { showNewMap } from "../classify/run";
 import { keepWithAreas } from "../cleanup/keeping";
@@ -41,9 +42,9 @@ export function TransitionDialog({ onClose }: { onClose: () => void }) {
   const setRules = (changed: Rule[] | undefined) => useTable.setState({ rules: changed });
   const pairs = new Set(effects?.map((one) => `${one.earlier_map} to ${one.later_map}`));
 
-  function option({ id, name, scene_ids }: Result) {
-    const dates = scenes.flatMap(({ id, date }) => (date && scene_ids.includes(id) ? date : []));
-    return { value: id, label: dates.length === 1 ? `${name} · ${dates[0]}` : name };
+  function option(map: Result) {
+    const date = dateOf(map, scenes);
+    return { value: map.id, label: date ? `${map.name} · ${date}` : map.name };
   }
 
   function addRule() {
