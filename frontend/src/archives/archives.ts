@@ -2,6 +2,7 @@ import { queryClient } from "../api/cache";
 import { api, call } from "../api/client";
 import { navigate } from "../app/address";
 import { followJob } from "../jobs/jobs";
+import { download } from "../ui/download";
 import { showNotice } from "../ui/notify";
 import { uploadFiles } from "../uploads/upload";
 import { currentProject, inProject } from "../workspace/project";
@@ -16,7 +17,7 @@ export async function exportProject(): Promise<void> {
     followJob,
   );
   const href = `api/v1/projects/${request.params.path.project_id}/archives/${job.id}`;
-  Object.assign(document.createElement("a"), { href, download: "" }).click();
+  download(href);
 }
 
 /** Fills the open project, and opens it afresh. */

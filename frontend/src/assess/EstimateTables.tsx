@@ -1,13 +1,13 @@
 import { Table, Text } from "@mantine/core";
 import type { Schemas } from "../api/types";
 import { useMapTable } from "../classify/results";
-import { hectaresLike, percent, percentRange } from "../ui/format";
+import { SIGNIFICANT } from "../compare/ranking";
+import { hectaresLike, percent, percentRange, pValue } from "../ui/format";
 import { Note, Notes } from "../ui/Notes";
 import { Hint, Section } from "../ui/Section";
 import { ClassLabel } from "../ui/Swatch";
 
 type Estimate = Schemas["Estimate"];
-const SIGNIFICANT = 0.05;
 
 export function AdjustedAreas({ table }: { table: Estimate }) {
   const hectares = hectaresLike(table.total_ha);
@@ -61,7 +61,7 @@ export function MapDifferences() {
     `${first + 1} less ${second + 1}`,
     points(difference),
     interval?.map(points).join(" to ") ?? "–",
-    p < 0.001 ? "< 0.001" : p.toFixed(3),
+    pValue(p),
     <Text key="verdict" span inherit fw={p < SIGNIFICANT ? 600 : undefined}>
       {p < SIGNIFICANT ? "Yes" : "Not shown"}
     </Text>,

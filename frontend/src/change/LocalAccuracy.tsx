@@ -1,8 +1,7 @@
 import "./change.css";
 import { Group, Text } from "@mantine/core";
 import { useMapTable, useResults } from "../classify/results";
-import { fetchTileJson, tileJsonOptions, useTiles } from "../map/tiles";
-import { useProjectQuery } from "../workspace/project";
+import { useTileJson, useTiles } from "../map/tiles";
 
 const RANGE = { low: "0.4", high: "1" };
 /** Red, green and blue from poor to good. Lightness rises steadily, so it reads without colour. */
@@ -22,11 +21,7 @@ export function useLocalAccuracy() {
 /** The tiles hold accuracy in grey, which a filter turns into the ramp. */
 export function LocalAccuracyLayer({ pane }: { pane: string }) {
   const layer = useLocalAccuracy()?.layer;
-  const { data } = useProjectQuery(["tilejson", layer, RANGE], {
-    queryFn: () => fetchTileJson(layer as string, RANGE),
-    enabled: !!layer,
-    ...tileJsonOptions,
-  });
+  const { data } = useTileJson(layer, RANGE);
   useTiles(pane, data);
   const channel = (index: number) => ({
     type: "table",

@@ -1,6 +1,6 @@
 import { Select, Table } from "@mantine/core";
 import { useState } from "react";
-import { plural } from "../ui/format";
+import { plural, pValue } from "../ui/format";
 import { Hint, Section } from "../ui/Section";
 import type { ComparisonTable } from "./comparisons";
 import { bestEntry, entryName, SIGNIFICANT, testBetween } from "./ranking";
@@ -48,7 +48,7 @@ export function PairedTests({ table }: { table: ComparisonTable }) {
                 <Table.Td className="method">{entryName(entry)}</Table.Td>
                 <Table.Td>{points(difference)}</Table.Td>
                 <Table.Td>{interval.map(points).join(" to ")}</Table.Td>
-                <Table.Td>{p < 0.001 ? "< 0.001" : p.toFixed(3)}</Table.Td>
+                <Table.Td>{pValue(p)}</Table.Td>
                 <Table.Td c={p < SIGNIFICANT ? undefined : "dimmed"}>
                   {p >= SIGNIFICANT ? "Unclear" : difference > 0 ? "Better" : "Worse"}
                 </Table.Td>

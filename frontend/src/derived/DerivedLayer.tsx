@@ -4,9 +4,8 @@ import { useEffect, useSyncExternalStore } from "react";
 import type { Result, TileJson } from "../api/types";
 import { useParam } from "../app/address";
 import { useScene } from "../imagery/scenes";
-import { fetchTileJson, tileJsonOptions, useTiles } from "../map/tiles";
+import { useTileJson, useTiles } from "../map/tiles";
 import { currentMap, toLatLngBounds, useMap } from "../map/view";
-import { useProjectQuery } from "../workspace/project";
 import { useShownResult } from "./results";
 
 export function useResultTiles(result: Result | undefined) {
@@ -14,11 +13,7 @@ export function useResultTiles(result: Result | undefined) {
   // A change of parameters can leave a preview with fewer bands than were chosen.
   const present = chosen?.split(",").every((band) => Number(band) <= (result?.bands?.length ?? 0));
   const bands = present ? chosen : undefined;
-  return useProjectQuery(["tilejson", result?.layer, bands], {
-    ...tileJsonOptions,
-    enabled: !!result?.layer,
-    queryFn: () => fetchTileJson(result?.layer as string, { bands }),
-  });
+  return useTileJson(result?.layer, { bands });
 }
 
 function onZoom(listener: () => void): () => void {

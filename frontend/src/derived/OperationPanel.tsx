@@ -2,7 +2,7 @@ import { type ReactNode, useEffect } from "react";
 import { useMaker, useOperations } from "../api/operations";
 import type { Operation } from "../api/types";
 import { useResults } from "../classify/results";
-import { setLook } from "../map/Layers";
+import { hideClassMaps } from "../map/Layers";
 import { canEdit } from "../team/rights";
 import { Hint, Section } from "../ui/Section";
 import { useDraft } from "./draft";
@@ -49,14 +49,7 @@ export function OperationPanel({ title, groups, hint, elsewhere, about, children
   const shown = useShownResult();
   const showing =
     !!shown?.layer && (!about || !!editing || results.some(({ id }) => id === shown.id));
-  useEffect(() => {
-    if (!showing) return;
-    const show = (visible: boolean) => {
-      for (const id of ["map", "preview"]) setLook(id, { visible });
-    };
-    show(false);
-    return () => show(true);
-  }, [showing]);
+  useEffect(() => (showing ? hideClassMaps() : undefined), [showing]);
 
   function begin(operation: Operation) {
     const inputs = about?.inputs(operation) ?? suggestInputs(operation, sources);

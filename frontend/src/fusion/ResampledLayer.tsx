@@ -2,9 +2,8 @@ import type { TileJson } from "../api/types";
 import { useResultTiles, useTooFarOut } from "../derived/DerivedLayer";
 import { usePreview } from "../derived/run";
 import { Swipe } from "../map/Swipe";
-import { fetchTileJson, tileJsonOptions, useTiles } from "../map/tiles";
+import { useTileJson, useTiles } from "../map/tiles";
 import { sentence } from "../ui/format";
-import { useProjectQuery } from "../workspace/project";
 import { useShownFusion } from "./shown";
 
 /** The image with no detail added, in the fusion's bands and stretch, left of a swipe. */
@@ -13,11 +12,7 @@ export function ResampledLayer({ pane }: { pane: string }) {
   const fused = useResultTiles(fusion?.result).data;
   const layer = usePreview(fusion?.resampling).result?.layer;
   const style = { bands: fused?.bands.join(), low: fused?.low.join(), high: fused?.high.join() };
-  const { data: tiles } = useProjectQuery(["tilejson", layer, style], {
-    ...tileJsonOptions,
-    enabled: !!layer && !!fused,
-    queryFn: () => fetchTileJson(layer as string, style),
-  });
+  const { data: tiles } = useTileJson(fused && layer, style);
   if (useTooFarOut(fused) || !tiles || !fusion) return null;
   return <Comparison pane={pane} tiles={tiles} method={fusion.method} />;
 }

@@ -5,6 +5,7 @@ import { api, call } from "../api/client";
 import { showNewMap } from "../classify/run";
 import { followJob } from "../jobs/jobs";
 import { useClasses } from "../samples/classes";
+import { download } from "../ui/download";
 import { Section } from "../ui/Section";
 import { showPanel, showStep } from "../workspace/frame";
 import { inProject } from "../workspace/project";
@@ -34,7 +35,7 @@ export function Finish({ procedure, open }: { procedure: Procedure; open: boolea
       await whenSaved();
       const text = JSON.stringify(await call(api.GET(`${ROUTE}/recipe`, request)), null, 1);
       const href = `data:application/json,${encodeURIComponent(text)}`;
-      Object.assign(document.createElement("a"), { href, download: "recipe.json" }).click();
+      download(href, "recipe.json");
     },
   });
   if (!procedure.steps.length) return null;

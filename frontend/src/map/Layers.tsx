@@ -19,6 +19,15 @@ export function setLook(id: string, change: Partial<Look>): void {
   useLooks.setState(({ looks }) => ({ looks: { ...looks, [id]: { ...looks[id], ...change } } }));
 }
 
+/** Hides the class map and its preview until the returned function is called. */
+export function hideClassMaps(): () => void {
+  const show = (visible: boolean) => {
+    for (const id of ["map", "preview"]) setLook(id, { visible });
+  };
+  show(false);
+  return () => show(true);
+}
+
 const useAlwaysPresent = () => true;
 
 function useLook(layer: MapLayer) {

@@ -27,9 +27,9 @@ export const tileJsonOptions = {
   refetchInterval: HOUR_MS,
 };
 
-export function useTileJson(layer: string | null | undefined) {
-  return useProjectQuery(["tilejson", layer], {
-    queryFn: () => fetchTileJson(layer as string),
+export function useTileJson(layer: string | null | undefined, style: TileStyle = {}) {
+  return useProjectQuery(["tilejson", layer, style], {
+    queryFn: () => fetchTileJson(layer as string, style),
     enabled: !!layer,
     ...tileJsonOptions,
   });

@@ -7,6 +7,7 @@ import type { Result } from "../api/types";
 import { useClassMap } from "../classify/results";
 import { useFeatureChoice } from "../features/chosen";
 import { followJob } from "../jobs/jobs";
+import { download } from "../ui/download";
 import { ErrorNote } from "../ui/Notes";
 import { Hint } from "../ui/Section";
 import { inProject } from "../workspace/project";
@@ -23,7 +24,7 @@ export function ExportButton({ segments }: { segments: Result }) {
         await call(api.POST(route, { ...request, body: { map_id: map?.id, layers } })),
       );
       const href = `api/v1/projects/${request.params.path.project_id}/object-exports/${job.id}`;
-      Object.assign(document.createElement("a"), { href, download: "" }).click();
+      download(href);
     },
     meta: inlineError,
   });

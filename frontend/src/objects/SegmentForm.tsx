@@ -9,7 +9,7 @@ import { recipeRun, type Source } from "../derived/recipe";
 import { keep } from "../derived/run";
 import type { Schema } from "../forms/fields";
 import { ParameterForm, type Values } from "../forms/ParameterForm";
-import { setLook } from "../map/Layers";
+import { hideClassMaps, setLook } from "../map/Layers";
 import { Disclosure } from "../ui/Disclosure";
 import { ErrorNote, Note } from "../ui/Notes";
 import { Hint } from "../ui/Section";
@@ -170,13 +170,10 @@ function usePreviewOnView(request: string | undefined) {
     return () => clearTimeout(timer);
   }, [request]);
   useEffect(() => {
-    const showMaps = (visible: boolean) => {
-      for (const id of ["map", "preview"]) setLook(id, { visible });
-    };
-    showMaps(false);
+    const showMaps = hideClassMaps();
     setLook("segments", { visible: true });
     return () => {
-      showMaps(true);
+      showMaps();
       useTrial.setState({ run: undefined });
     };
   }, []);

@@ -1,9 +1,8 @@
 import L from "leaflet";
 import { useEffect } from "react";
-import { fetchTileJson, tileJsonOptions, useTileJson, useTiles } from "../map/tiles";
+import { useTileJson, useTiles } from "../map/tiles";
 import { useMap } from "../map/view";
 import { sampleQueue, useQueue } from "../samples/store";
-import { useProjectQuery } from "../workspace/project";
 import { useReview } from "./following";
 import { useLiveMap, useLiveRequest, useSampleCheck } from "./live";
 
@@ -19,11 +18,7 @@ export function PreviewLayer({ pane }: { pane: string }) {
 export function UncertaintyLayer({ pane }: { pane: string }) {
   const request = useLiveRequest();
   const layer = useReview(request && { ...request, op: "confidence" }).result?.layer;
-  const { data } = useProjectQuery(["tilejson", layer, CONFIDENCE], {
-    queryFn: () => fetchTileJson(layer as string, CONFIDENCE),
-    enabled: !!layer,
-    ...tileJsonOptions,
-  });
+  const { data } = useTileJson(layer, CONFIDENCE);
   useTiles(pane, data);
   return (
     <svg width={0} height={0} aria-hidden style={{ position: "absolute" }}>

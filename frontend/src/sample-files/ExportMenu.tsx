@@ -5,6 +5,7 @@ import { api, call } from "../api/client";
 import { useScene } from "../imagery/scenes";
 import { useActiveSet } from "../samples/sets";
 import { sampleQueue } from "../samples/store";
+import { download } from "../ui/download";
 import { inProject } from "../workspace/project";
 
 const SAMPLE_FORMATS = [
@@ -27,7 +28,7 @@ const LEGEND_FORMATS = [
 async function save([name, fetchFile]: [string, () => Promise<unknown>]): Promise<void> {
   await sampleQueue().flush();
   const href = URL.createObjectURL((await fetchFile()) as Blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  download(href, name);
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -3,15 +3,14 @@ import { CalendarRange, ChartLine } from "lucide-react";
 import { useDraft } from "../derived/draft";
 import type { Source } from "../derived/recipe";
 import { useSources } from "../derived/sources";
+import { spansDates } from "../imagery/bands";
 import { useScenes } from "../imagery/scenes";
 import { useTrainingSet } from "../samples/sets";
 
 /** They need a dated stack, so they are no features of an ordinary image. */
 export const OF_DATED_STACKS = ["composite", "select_dates", "time_statistics"];
 
-function isDated({ bands }: Source): boolean {
-  return new Set(bands.flatMap(({ date }) => date ?? [])).size > 1;
-}
+const isDated = ({ bands }: Source) => spansDates(bands);
 
 /** The two steps of a time series, started on the likeliest inputs. */
 export function SeriesButtons() {

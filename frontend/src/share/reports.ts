@@ -1,6 +1,7 @@
 import { api, call } from "../api/client";
 import type { Result, Schemas } from "../api/types";
 import { followJob } from "../jobs/jobs";
+import { download } from "../ui/download";
 import { inProject } from "../workspace/project";
 
 export type ReportFormat = NonNullable<Schemas["ReportChoice"]["format"]>;
@@ -12,5 +13,5 @@ export async function saveReport(classMap: Result, format: ReportFormat): Promis
     api.POST("/api/v1/projects/{project_id}/results/{result_id}/reports", request),
   ).then(followJob);
   const href = `api/v1/projects/${request.params.path.project_id}/reports/${job.id}`;
-  Object.assign(document.createElement("a"), { href, download: "" }).click();
+  download(href);
 }

@@ -6,8 +6,7 @@ import { getParam, setParams, useParam } from "../app/address";
 import { useSources } from "../derived/sources";
 import { presetsFor } from "../imagery/bands";
 import { useScene } from "../imagery/scenes";
-import { fetchTileJson, tileJsonOptions, useTiles } from "../map/tiles";
-import { useProjectQuery } from "../workspace/project";
+import { useTileJson, useTiles } from "../map/tiles";
 
 export type Arrangement = "swipe" | "linked";
 
@@ -61,9 +60,6 @@ export function useSides(): { picture?: Picture; against?: Picture } {
 }
 
 export function usePictureTiles(pane: string, { layer, bands }: Picture): void {
-  const { data } = useProjectQuery(["tilejson", layer, bands], {
-    ...tileJsonOptions,
-    queryFn: () => fetchTileJson(layer, { bands }),
-  });
+  const { data } = useTileJson(layer, { bands });
   useTiles(pane, data);
 }

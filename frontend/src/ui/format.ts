@@ -17,6 +17,10 @@ export function percentRange(range: readonly number[] | null | undefined): strin
   return range ? `${range.map((share) => (share * 100).toFixed(1)).join("–")}%` : NO_VALUE;
 }
 
+export function pValue(p: number): string {
+  return p < 0.001 ? "< 0.001" : p.toFixed(3);
+}
+
 /** Four significant digits, but every digit before the point. */
 export function quantity(value: Maybe): string {
   if (value == null) return NO_VALUE;
