@@ -133,14 +133,15 @@ def vote(maps: Sequence[Raster], probabilities: Sequence[Raster] = ()) -> Raster
         table[own.codes] = places
     grid = shared_grid(maps)
     nodata = 255 if max(len(maps), *legend.codes) < 255 else MAX_CODE + 1
-    digests = {voter.info.training_digest for voter in maps}
+    # A map holds one digest. Dropping it would pass a voter's training samples off as a test.
+    digests = (voter.info.training_digest for voter in maps)
     info = replace(
         maps[0].info.class_map(legend),
         grid=grid,
         bands=tuple(Band(name=name) for name in _BANDS),
         dtype=np.min_scalar_type(nodata),
         nodata=nodata,
-        training_digest=digests.pop() if len(digests) == 1 else None,
+        training_digest=next(filter(None, digests), None),
     )
     codes = np.array(legend.codes, info.dtype)
 
@@ -178,6 +179,7 @@ class Vote(Operation):
 
     name = "vote"
     title = "Vote"
+    version = 2
 
     def run(
         self, context: Context, maps: list[ClassMap], probabilities: list[Image] | None = None

@@ -131,6 +131,12 @@ def test_votes_shares_ties_and_gaps():
         vote(maps, [scores(0.9)])
 
 
+@pytest.mark.parametrize("digests", [("a", "a"), (None, "a"), ("a", "b")])
+def test_a_vote_remembers_the_samples_of_its_first_trained_map(digests):
+    maps = [map_of([[1, 2]]).described(training_digest=digest) for digest in digests]
+    assert vote(maps).info.training_digest == "a"
+
+
 def test_maps_numbered_apart_vote_by_name():
     maps = [map_of([[1, 2]], named("b", "c")), *[map_of([[1, 3]], named("a", "b", "c"))] * 2]
     made = vote(maps)
