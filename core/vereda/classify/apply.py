@@ -1,11 +1,11 @@
 """Apply a model to an image."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from vereda.classify.classifier import predictor_of
+from vereda.classify.maps import mapped_by
 from vereda.classify.matching import matching_bands
 from vereda.classify.mlc import Gaussians
 from vereda.engine import (
@@ -34,9 +34,7 @@ def classify(image: Raster, model: Model) -> Raster:
         codes, labels = np.append(codes, legend.map_codes(rest.code)), predictor.labels_or_rejected
     else:
         labels = predictor.labels
-    info = replace(
-        image.info.class_map(legend.of_map()), training_digest=model.info.training_digest
-    )
+    info = mapped_by(image, model, legend)
     codes = codes.astype(info.dtype)
 
     def apply(block: Block) -> Array:

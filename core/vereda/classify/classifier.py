@@ -19,9 +19,7 @@ from vereda.engine.sampling import Pixels
 from vereda.engine.values import Arrays, ModelInfo
 from vereda.errors import InvalidRecipe, UnsuitableInput, listing
 
-__all__ = [
-    "Classifier", "Predictor", "Training", "classifier_of", "predictor_of", "without_quality_bands",
-]  # fmt: skip
+__all__ = ["Classifier", "Predictor", "Training", "classifier_of", "predictor_of"]
 
 
 class Predictor(Protocol):

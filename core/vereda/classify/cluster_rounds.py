@@ -8,7 +8,6 @@ from pydantic import Field, model_validator
 
 from vereda.classify.apply import on_valid_pixels
 from vereda.classify.cluster import Clustering, nearest_means, valid_sample
-from vereda.classify.matching import without_quality_bands
 from vereda.classify.working_map import Among, assign, laid_over, only_among
 from vereda.engine import (
     Array,
@@ -26,6 +25,7 @@ from vereda.engine.bands import Frozen
 from vereda.engine.legend import ClassName
 from vereda.engine.values import Cell
 from vereda.errors import UnsuitableInput, listing
+from vereda.features.parameters import chosen_bands
 
 MAX_CLUSTERS = 250  # so that a grey tile can hold their numbers
 
@@ -87,7 +87,7 @@ class Clusters(Table):
         ]
 
     def features(self, image: Raster) -> Raster:
-        image = _chosen(image, self.bands)
+        image = chosen_bands(image, self.bands)
         if _meanings(image) != self.signatures.bands:
             raise UnsuitableInput(
                 f"These clusters were found in {listing(self.signatures.bands)}. Give the image "
@@ -115,10 +115,6 @@ def as_clusters(table: Table) -> Clusters:
     return table
 
 
-def _chosen(image: Raster, bands: Sequence[BandRef]) -> Raster:
-    return image.select(bands) if bands else without_quality_bands(image)
-
-
 def _meanings(image: Raster) -> tuple[str, ...]:
     return tuple(band.role or band.name for band in image.bands)
 
@@ -142,7 +138,7 @@ class FindClusters(Round, Operation):
     title = "Find clusters"
 
     def run(self, context: Context, map: ClassMap, image: Image) -> Clusters:
-        image = laid_over(_chosen(image, self.bands), map)
+        image = laid_over(chosen_bands(image, self.bands), map)
         scene = valid_sample(image, context.stage(0, 0.3))
         if not scene.size:
             raise UnsuitableInput(

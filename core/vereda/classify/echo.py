@@ -8,6 +8,7 @@ from pydantic import Field
 
 from vereda.classify.apply import model_bands, on_valid_pixels
 from vereda.classify.classifier import predictor_of
+from vereda.classify.maps import mapped_by
 from vereda.classify.mlc import Gaussians
 from vereda.engine import (
     Array,
@@ -65,10 +66,8 @@ def echo(
     notes = []
     if np.ptp(model.arrays.get("priors", 0)) > 0 or model.info.params.get("rejection"):
         notes.append("ECHO uses equal priors and rejects no pixel, whatever the model says.")
-    legend = model.info.legend
-    info = image.info.class_map(legend.of_map())
-    info = replace(info, training_digest=model.info.training_digest, notes=tuple(notes))
-    codes = legend.map_codes(model.info.codes).astype(info.dtype)
+    info = replace(mapped_by(image, model), notes=tuple(notes))
+    codes = model.info.legend.map_codes(model.info.codes).astype(info.dtype)
     pixels = np.empty((grid.height, grid.width), info.dtype)
     side, columns = _BLOCK_PX // cell * cell, grid.width // cell
 

@@ -9,8 +9,10 @@ import shapely
 from pydantic import Field, field_validator
 from shapely.errors import ShapelyError
 
+from vereda.assess.legends import legend_of
 from vereda.classify.majority import classes_only
-from vereda.classify.working_map import code_of, legend_of
+from vereda.classify.maps import redrawn
+from vereda.classify.working_map import code_of
 from vereda.engine import (
     Array,
     Block,
@@ -76,7 +78,7 @@ class EditMap(HandEdits, Operation):
         edited, missed = classes_only(map)[0], 0
         for shapes, labels in (layer for layer in layers if layer[1]):
             legend = legend_of(edited).including(labels)
-            info = replace(map.info.class_map(legend), training_digest=map.info.training_digest)
+            info = redrawn(map, legend)
             codes = np.array([code_of(legend, label) for label in labels], info.dtype)
             edited = painted = _Painted(edited, shapes, codes, info)
             missed += int((~painted.footprints.on_grid).sum())

@@ -1,21 +1,17 @@
 """The majority filter."""
 
-from dataclasses import replace
-
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field
 
+from vereda.classify.maps import redrawn
 from vereda.engine import Array, Block, ClassMap, Context, Operation, Raster, RasterInfo, local
 from vereda.engine.kernel import kernel
-from vereda.errors import UnsuitableInput
+from vereda.features.parameters import Odd
 
 
 def classes_only(class_map: Raster) -> tuple[Raster, RasterInfo]:
     """A map's band of classes, and the description of a cleaned copy of it."""
-    if (legend := class_map.info.legend) is None:
-        raise UnsuitableInput("This needs a class map, and was given an image.")
-    digest = class_map.info.training_digest
-    return class_map.select([1]), replace(class_map.info.class_map(legend), training_digest=digest)
+    return class_map.select([1]), redrawn(class_map)
 
 
 def majority_filter(class_map: Raster, window: int = 3) -> Raster:
@@ -43,14 +39,7 @@ class MajorityFilter(Operation):
     name = "majority"
     title = "Majority filter"
 
-    window: int = Field(default=3, ge=3, le=51, description="The square's side in pixels; odd.")
-
-    @field_validator("window")
-    @classmethod
-    def _odd(cls, window: int) -> int:
-        if window % 2 == 0:
-            raise ValueError("the window needs a centre, so give an odd number")
-        return window
+    window: Odd = Field(default=3, ge=3, le=51, description="The square's side in pixels; odd.")
 
     def run(self, context: Context, map: ClassMap) -> ClassMap:
         return majority_filter(map, self.window)

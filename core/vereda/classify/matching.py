@@ -6,10 +6,13 @@ from vereda.engine import Band, Raster
 from vereda.errors import UnsuitableInput, listing
 
 
+def ground_bands(image: Raster) -> list[int]:
+    """Band numbers, from 1. Quality flags describe the image, not the ground, and are left out."""
+    return [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
+
+
 def without_quality_bands(image: Raster) -> Raster:
-    """Quality flags describe the image, not the ground, so they are never features."""
-    numbers = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
-    if not numbers:
+    if not (numbers := ground_bands(image)):
         raise UnsuitableInput("The image has only quality bands. Choose spectral bands.")
     return image.select(numbers)
 

@@ -7,7 +7,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, StringConstraints
 
-from vereda.classify.majority import classes_only
+from vereda.assess.legends import legend_of
+from vereda.classify.maps import redrawn
 from vereda.engine import ClassMap, Context, Legend, LegendClass, Operation, Raster, Samples, local
 from vereda.engine.legend import MAX_CODE
 from vereda.errors import UnsuitableInput, listing
@@ -57,17 +58,16 @@ def recoding(
 
 
 def recode(class_map: Raster, changes: Mapping[str, str | int | None]) -> Raster:
-    source, old = classes_only(class_map)
-    assert old.legend is not None
-    if unknown := [f"'{label}'" for label in changes if _find(old.legend, label) is None]:
+    source, old = class_map.select([1]), legend_of(class_map)
+    if unknown := [f"'{label}'" for label in changes if _find(old, label) is None]:
         raise UnsuitableInput(
             f"The map has no class {listing(unknown)}. Its classes are "
-            f"{listing((entry.name for entry in old.legend.classes), 30)}."
+            f"{listing((entry.name for entry in old.classes), 30)}."
         )
-    legend, new_codes = recoding(old.legend, changes)
+    legend, new_codes = recoding(old, changes)
     if not new_codes:
         raise UnsuitableInput("That makes every class nodata. Keep at least one.")
-    info = replace(old.class_map(legend), training_digest=old.training_digest)
+    info = redrawn(class_map, legend)
     table = np.full(MAX_CODE + 2, info.nodata, info.dtype)
     table[list(new_codes)] = list(new_codes.values())
     return local(lambda block: table.take(block.filled(0, np.uint16)), source, info=info)

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import Field, field_validator
 
-from vereda.classify.threshold import Formula
 from vereda.classify.working_map import Among, assign, laid_over
 from vereda.engine import Array, Block, ClassMap, Context, Image, Operation
 from vereda.engine.bands import Frozen
 from vereda.engine.combine import stack
 from vereda.engine.legend import ClassName
 from vereda.features.band_math import band_number
-from vereda.features.expressions import Expression
+from vereda.features.expressions import Expression, Formula
 
 MAX_RULES = 100
 

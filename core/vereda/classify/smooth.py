@@ -1,11 +1,11 @@
 """Classify by class scores averaged over each pixel's surroundings."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from pydantic import Field
 
+from vereda.classify.maps import mapped_by
 from vereda.classify.scores import probabilities
 from vereda.engine import Array, Block, ClassMap, Context, Image, Model, Operation, Raster, local
 from vereda.engine.kernel import kernel
@@ -31,7 +31,7 @@ def smoothed_winners(scores: Array, sigma: float) -> Array:
 
 def smooth_probabilities(image: Raster, model: Model, sigma: float) -> Raster:
     legend = model.info.legend.of_map()
-    info = replace(image.info.class_map(legend), training_digest=model.info.training_digest)
+    info = mapped_by(image, model)
     codes = np.array(legend.codes, info.dtype)
 
     def apply(block: Block) -> Array:

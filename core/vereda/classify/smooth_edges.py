@@ -1,11 +1,11 @@
 """Classify by class scores averaged over the neighbours that look like each pixel."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from pydantic import Field
 
+from vereda.classify.maps import mapped_by
 from vereda.classify.scores import probabilities
 from vereda.engine import (
     Array,
@@ -90,7 +90,7 @@ class SmoothWithinEdges(Operation):
 
     def run(self, context: Context, image: Image, model: Model, guide: Image | None) -> ClassMap:
         legend, guide = model.info.legend.of_map(), chosen_bands(guide or image, ())
-        info = replace(image.info.class_map(legend), training_digest=model.info.training_digest)
+        info = mapped_by(image, model)
         codes = np.array(legend.codes, info.dtype)
         passes = [(share, gaussian_taps(sigma), edge) for share, sigma, edge in self.passes]
 

@@ -1,9 +1,9 @@
 """Assign pixels by a range of values, and show the values to choose it from."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from vereda.classify.working_map import SELECTED, Among, assign, at_a_glance, only_among
 from vereda.engine import Array, Block, ClassMap, Context, Image, Operation, Table
@@ -12,15 +12,7 @@ from vereda.engine.legend import ClassName
 from vereda.engine.statistics import percentile_range, pixel_sample
 from vereda.engine.values import Cell
 from vereda.features.band_math import BandMath
-from vereda.features.expressions import Expression
-
-
-def _readable(text: str) -> str:
-    Expression(text)
-    return text
-
-
-Formula = Annotated[str, AfterValidator(_readable)]
+from vereda.features.expressions import Formula
 
 
 class Measure(Frozen):

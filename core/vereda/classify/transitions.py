@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field, field_validator
 
-from vereda.classify.majority import classes_only
-from vereda.classify.working_map import laid_over, legend_of
+from vereda.assess.legends import legend_of
+from vereda.classify.maps import redrawn
+from vereda.classify.working_map import laid_over
 from vereda.engine import (
     Array,
     Block,
@@ -167,15 +168,13 @@ class CorrectTransitions(TransitionTable, Operation):
         if self.which > len(maps):
             raise UnsuitableInput(f"There is no map {self.which}. Choose from 1 to {len(maps)}.")
         place = self.which - 1
-        own, before = classes_only(maps[place])
+        own = maps[place].select([1])
         series = _Series(maps, self.rules, own)
         legend = legend_of(own)
         for rule in series.rules:
             if any(pair[rule.change == "later"] == place for pair in series.pairs):
                 legend = _with_class(legend, rule.to, maps)
-        info = replace(
-            before.class_map(legend), training_digest=before.training_digest, notes=series.notes
-        )
+        info = replace(redrawn(own, legend), notes=series.notes)
         codes = np.full(len(series.classes.classes) + 1, info.nodata, info.dtype)
         codes[[series.number(entry.name) for entry in legend.classes]] = legend.codes
 

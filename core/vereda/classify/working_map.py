@@ -14,8 +14,9 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.areas import Areas, class_areas
+from vereda.assess.legends import legend_of
 from vereda.classify.apply import UNCLASSIFIED
-from vereda.classify.majority import classes_only
+from vereda.classify.maps import redrawn
 from vereda.classify.matching import without_quality_bands
 from vereda.engine import (
     Array,
@@ -45,12 +46,6 @@ _EMPTY = Legend.of(
     for code, name, colour in zip((1, 2, 3), OPEN, ("#bbbbbb", "#ff2fd0", "#555555"), strict=True)
 )
 _GLANCE_PIXELS = 1_000_000
-
-
-def legend_of(class_map: Raster) -> Legend:
-    legend = classes_only(class_map)[1].legend
-    assert legend is not None
-    return legend
 
 
 def code_of(legend: Legend, name: str) -> int:
@@ -90,9 +85,8 @@ def assign(
     The block that it is given has gaps outside the pool. A pixel that gets no label stays as it
     was, except that it is no longer selected.
     """
-    so_far, before = classes_only(working)
     legend = legend_of(working).including([*OPEN, *filter(None, labels)])
-    info = replace(before.class_map(legend), training_digest=before.training_digest)
+    info = redrawn(working, legend)
     codes = np.array([code_of(legend, label) if label else -1 for label in (*labels, None)])
     in_pool = _holding(legend, _POOLS[among])
     selected, unassigned = code_of(legend, SELECTED), code_of(legend, UNASSIGNED)
@@ -106,7 +100,7 @@ def assign(
             np.copyto(new, chosen, "unsafe", pool & (chosen >= 0))
         return new
 
-    return local(apply, so_far, laid_over(image, working), info=info, gaps="band")
+    return local(apply, working.select([1]), laid_over(image, working), info=info, gaps="band")
 
 
 def _holding(legend: Legend, names: Iterable[str]) -> Callable[[Block], Array]:
@@ -148,8 +142,7 @@ class FinishMap(Operation):
     )
 
     def run(self, context: Context, map: ClassMap) -> ClassMap:
-        source, before = classes_only(map)
-        old, notes = legend_of(map), []
+        source, old, notes = map.select([1]), legend_of(map), []
         names = {c.code: c.name for c in old.classes if name_key(c.name) not in OPEN}
         if self.rest and context.fit("open", lambda: _any_open(source, context))["found"]:
             names |= {c.code: self.rest for c in old.classes if c.code not in names}
@@ -162,11 +155,7 @@ class FinishMap(Operation):
             ) from error
         known = _with_grey_rest(known.including(names.values()), known)
         codes = known.map_codes([code_of(known, name) for name in names.values()])
-        info = replace(
-            before.class_map(known.only(codes)),
-            training_digest=before.training_digest,
-            notes=tuple(notes),
-        )
+        info = replace(redrawn(map, known.only(codes)), notes=tuple(notes))
         table = np.full(MAX_CODE + 2, info.nodata, info.dtype)
         table[list(names)] = codes
         return local(lambda block: table.take(block.filled(0, np.uint16)), source, info=info)

@@ -2,12 +2,12 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from vereda.engine import Array, Band, Block, Context, Image, Operation, local
 from vereda.engine.bands import find_band
 from vereda.errors import UnsuitableInput
-from vereda.features.expressions import Expression
+from vereda.features.expressions import Expression, Formula
 
 
 def band_number(bands: Sequence[Band], name: str) -> int:
@@ -37,17 +37,11 @@ class BandMath(Operation):
     name = "band_math"
     title = "Band arithmetic"
 
-    expression: str = Field(
+    expression: Formula = Field(
         default="(nir - red) / (nir + red)",
         title="Formula",
         description="Such as where(nir > 0.1, swir1 / nir, 0), or (b4 - b3) / (b4 + b3).",
     )
-
-    @field_validator("expression")
-    @classmethod
-    def _readable(cls, text: str) -> str:
-        Expression(text)
-        return text
 
     def run(self, context: Context, image: Image) -> Image:
         formula = Expression(self.expression)

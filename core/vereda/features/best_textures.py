@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from vereda.assess.leaks import unseen
+from vereda.classify.matching import ground_bands
 from vereda.engine import Array, BandRef, Context, Image, Legend, Operation, Samples, Window
 from vereda.engine.bands import find_band
 from vereda.engine.sampling import Pixels, Sampler
@@ -128,7 +129,7 @@ class BestTextures(Operation):
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats the thinning.")
 
     def run(self, context: Context, image: Image, samples: Samples) -> TextureRanking:
-        spectral = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
+        spectral = ground_bands(image)
         numbers = sorted({find_band(image.bands, band) + 1 for band in self.bands or spectral})
         samples, left_out = unseen(context, samples)
         sampler = Sampler(chosen_bands(image, numbers), samples)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from vereda.classify.classifier import without_quality_bands
+from vereda.classify.matching import without_quality_bands
 from vereda.engine import Acquisition, Array, Block, Context, Image, Operation, Raster, local
 from vereda.engine.combine import stack
 from vereda.errors import UnsuitableInput, counted, listing

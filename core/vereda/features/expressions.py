@@ -4,9 +4,10 @@ import ast
 import re
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import AfterValidator
 
 from vereda.engine import Array
 from vereda.errors import InvalidRecipe, listing
@@ -101,6 +102,15 @@ class Expression:
         if name not in self.names:
             self.names.append(name)
         return lambda arrays: arrays[name]
+
+
+def _readable(text: str) -> str:
+    Expression(text)
+    return text
+
+
+Formula = Annotated[str, AfterValidator(_readable)]
+"""A parameter that holds the text of an `Expression`."""
 
 
 def _defined(function: Callable[..., Any], *operands: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from vereda.classify.classifier import without_quality_bands
+from vereda.classify.matching import without_quality_bands
 from vereda.engine import Band, Raster
 
 
@@ -23,8 +23,12 @@ def short_name(band: Band, image: Raster) -> str:
     """The band's role if no other has it, so that its features match from scene to scene."""
     if band.role is None or sum(other.role == band.role for other in image.bands) > 1:
         return band.name[:130]
-    acronym = re.fullmatch(r"nir2?|swir\d|[hv]{2}|ndvi|evi", band.role)
-    return band.role.upper() if acronym else band.role.replace("_", " ").capitalize()
+    return role_title(band.role)
+
+
+def role_title(role: str) -> str:
+    is_acronym = re.fullmatch(r"nir2?|swir\d|[hv]{2}|ndvi|evi", role)
+    return role.upper() if is_acronym else role.replace("_", " ").capitalize()
 
 
 def chosen_bands(image: Raster, bands: Sequence[int | str]) -> Raster:

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from vereda.assess.leaks import unseen
-from vereda.classify.classifier import without_quality_bands
 from vereda.classify.forest import RandomForest
+from vereda.classify.matching import ground_bands, without_quality_bands
 from vereda.engine import Context, Image, Operation, Samples, Table
 from vereda.engine.values import Cell
 from vereda.features.parameters import short_name
@@ -61,7 +61,7 @@ class RankFeatures(Operation):
     count: int = Field(default=10, ge=1, le=50, description="How many to select together, at most.")
 
     def run(self, context: Context, image: Image, samples: Samples) -> FeatureRanking:
-        numbers = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
+        numbers = ground_bands(image)
         image = without_quality_bands(image)
         signatures, notes = sampled_signatures(image, samples, context, at_once=1)
 
@@ -118,7 +118,7 @@ class FeatureImportance(Operation):
     seed: int = Field(default=0, ge=0, lt=2**24, description="Repeats every random choice.")
 
     def run(self, context: Context, image: Image, samples: Samples) -> Importances:
-        numbers = [n for n, band in enumerate(image.bands, 1) if band.role != "quality"]
+        numbers = ground_bands(image)
         image = without_quality_bands(image)
         forest = _QuickForest(trees=self.trees, seed=self.seed, skip_empty_classes=True)
         samples, left_out = unseen(context, samples)

@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from vereda.assess.leaks import unseen
-from vereda.classify.classifier import Training, without_quality_bands
+from vereda.classify.matching import without_quality_bands
 from vereda.classify.mlc import class_statistics
+from vereda.classify.training import Training
 from vereda.engine import Array, Context, Image, Legend, Operation, Raster, Samples, Table
 from vereda.engine.sampling import Pixels, Sampler
 from vereda.engine.values import Cell

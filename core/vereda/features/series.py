@@ -10,11 +10,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from vereda.classify.classifier import without_quality_bands
+from vereda.classify.matching import without_quality_bands
 from vereda.engine import Array, Band, Block, Operation, Raster, RasterInfo, local
 from vereda.engine.kernel import kernel
 from vereda.errors import UnsuitableInput, listing
 from vereda.features.indices import normalised_difference
+from vereda.features.parameters import role_title
 from vereda.formats.date_lists import read_dates
 
 MAX_DATES = 2000
@@ -101,17 +102,11 @@ def quantities(bands: Sequence[Band]) -> list[Band]:
     one_a_day = len(set(dates)) > 1 and len(dates) < 1.5 * len(set(dates))
     if one_a_day and len({name for name, b in zip(names, bands, strict=True) if b.date}) > 1:
         names = [""] * len(bands)  # such as "Band 1" and "Band 2"
+    titles = (role_title(b.role) if b.role else name for name, b in zip(names, bands, strict=True))
     return [
-        band.model_copy(update={"name": _title(band.role) or name or UNNAMED, "date": None})
-        for name, band in zip(names, bands, strict=True)
+        band.model_copy(update={"name": title or UNNAMED, "date": None})
+        for title, band in zip(titles, bands, strict=True)
     ]
-
-
-def _title(role: str | None) -> str | None:
-    if role is None:
-        return None
-    is_acronym = re.fullmatch(r"ndvi|evi|(nir|swir)\d?|[hv]{2}", role)
-    return role.upper() if is_acronym else role.replace("_", " ").capitalize()
 
 
 def one_series(found: Sequence[Series], quantity: str | None) -> Series:

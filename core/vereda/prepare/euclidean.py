@@ -14,6 +14,21 @@ from vereda.errors import UnsuitableInput
 _STRIP_ROWS = 256
 
 
+def pixel_steps(grid: Grid) -> list[tuple[Array, Array]]:
+    """The bearings in radians and the metres of a step across, then down, in each row's middle."""
+    from pyproj import Geod
+
+    rows, middle = np.arange(grid.height) + 0.5, np.full(grid.height, grid.width / 2)
+
+    def step(across: float, down: float) -> tuple[Array, Array]:
+        start = grid.to_ground(middle - across, rows - down, WGS84)
+        end = grid.to_ground(middle + across, rows + down, WGS84)
+        bearing, _, metres = Geod(ellps="WGS84").inv(*start, *end)
+        return np.radians(bearing), metres
+
+    return [step(0.5, 0), step(0, 0.5)]
+
+
 @dataclass(frozen=True)
 class Spacing:
     """Where each row lies down the grid, and how wide its pixels are, in metres."""
@@ -23,18 +38,7 @@ class Spacing:
 
     @classmethod
     def of(cls, grid: Grid) -> "Spacing":
-        from pyproj import Geod
-
-        ground, rows = Ground(grid), np.arange(grid.height) + 0.5
-        middle = np.full(grid.height, grid.width / 2)
-
-        def span(across: float, down: float) -> tuple[Array, Array]:
-            start = grid.to_ground(middle - across, rows - down, WGS84)
-            end = grid.to_ground(middle + across, rows + down, WGS84)
-            bearing, _, metres = Geod(ellps="WGS84").inv(*start, *end)
-            return np.radians(bearing), metres
-
-        (along, widths), (downward, heights) = span(0.5, 0), span(0, 0.5)
+        ground, ((along, widths), (downward, heights)) = Ground(grid), pixel_steps(grid)
         if not np.abs(np.cos(along - downward)).max() < 0.03:
             raise UnsuitableInput(
                 "This grid's pixels are slanted on the ground, as in the sinusoidal projection, "

@@ -16,10 +16,10 @@ from vereda.engine import (
     Raster,
     local,
 )
-from vereda.engine.grid import WGS84
 from vereda.engine.ground import Ground
 from vereda.engine.kernel import kernel
 from vereda.errors import UnsuitableInput
+from vereda.prepare.euclidean import pixel_steps
 
 Measure = Literal["elevation", "slope", "aspect", "northness", "eastness"]
 FLAT = -1
@@ -99,15 +99,9 @@ def _compass(grid: Grid) -> Array:
         metres = np.array([[[step.a, step.d], [step.b, step.e]]]) * grid.crs.linear_units_factor[1]
         return np.linalg.inv(metres).astype(np.float32)
 
-    from pyproj import Geod
-
-    rows, columns = np.arange(grid.height) + 0.5, np.full(grid.height, grid.width / 2)
     metres = np.empty((grid.height, 2, 2))
-    for axis, (across, down) in enumerate([(0.5, 0), (0, 0.5)]):
-        start = grid.to_ground(columns - across, rows - down, WGS84)
-        end = grid.to_ground(columns + across, rows + down, WGS84)
-        bearing, _, length = Geod(ellps="WGS84").inv(*start, *end)
-        metres[:, axis] = (length * [np.sin(np.radians(bearing)), np.cos(np.radians(bearing))]).T
+    for axis, (bearing, length) in enumerate(pixel_steps(grid)):
+        metres[:, axis] = (length * [np.sin(bearing), np.cos(bearing)]).T
     return np.linalg.inv(metres).astype(np.float32)
 
 

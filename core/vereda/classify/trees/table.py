@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vereda.classify.arrays import require
+
 MAX_TREES = MAX_FEATURES = 2**16 - 1  # the kernels count both in uint16
 MAX_CLASSES = 4096  # scratch memory grows with the classes
 
@@ -77,38 +79,33 @@ def read_table(arrays: Mapping[str, np.ndarray]) -> Table:
     table = Table(**{name: _read_array(arrays, name) for name in _FORMS})
     splits = len(table.feature)
     mixed, classes = table.shares.shape
-    _require(0 < len(table.roots) <= MAX_TREES, f"there must be 1 to {MAX_TREES} trees")
-    _require(0 < classes <= MAX_CLASSES, f"there must be 1 to {MAX_CLASSES} classes")
-    _require(
+    require(0 < len(table.roots) <= MAX_TREES, f"there must be 1 to {MAX_TREES} trees")
+    require(0 < classes <= MAX_CLASSES, f"there must be 1 to {MAX_CLASSES} classes")
+    require(
         len(table.threshold) == splits and table.children.shape == (splits, 2),
         "the arrays of splits differ in size",
     )
-    _require(
+    require(
         ((table.feature >= 0) & (table.feature < MAX_FEATURES)).all(), "a feature is out of range"
     )
-    _require(not np.isnan(table.threshold).any(), "a threshold is not a number")
-    _require(((table.shares >= 0) & (table.shares <= 1)).all(), "a share is not from 0 to 1")
+    require(not np.isnan(table.threshold).any(), "a threshold is not a number")
+    require(((table.shares >= 0) & (table.shares <= 1)).all(), "a share is not from 0 to 1")
 
     links = np.concatenate([table.roots, table.children.ravel()])
-    _require(-classes - mixed <= links.min() and links.max() < splits, "a link leads nowhere")
+    require(-classes - mixed <= links.min() and links.max() < splits, "a link leads nowhere")
     follows_parent = table.children > np.arange(splits, dtype=np.int32)[:, None]
-    _require((follows_parent | (table.children < 0)).all(), "a split precedes its parent")
+    require((follows_parent | (table.children < 0)).all(), "a split precedes its parent")
     parents = np.bincount(links[links >= 0], minlength=splits)
-    _require((parents == 1).all(), "a split does not have exactly one parent")
+    require((parents == 1).all(), "a split does not have exactly one parent")
     return table
 
 
 def _read_array(arrays: Mapping[str, np.ndarray], name: str) -> np.ndarray:
     dtype, dimensions = _FORMS[name]
-    _require(name in arrays, f"'{name}' is missing")
+    require(name in arrays, f"'{name}' is missing")
     array = np.array(arrays[name], order="C")
-    _require(
+    require(
         array.dtype == dtype and array.ndim == dimensions,
         f"'{name}' is not a {dimensions}-dimensional array of {np.dtype(dtype)}",
     )
     return array
-
-
-def _require(condition: bool | np.bool_, fault: str) -> None:
-    if not condition:
-        raise ValueError(fault)
