@@ -74,6 +74,12 @@ class MapPair:
     def of(cls, before: Raster, after: Raster) -> "MapPair":
         legend, places, notes = _shared_legend(legend_of(before), legend_of(after))
         grid, remarks = _shared_grid(before.grid, after.grid)
+        first, second = before.info.acquisition.date, after.info.acquisition.date
+        if first and second and first > second:
+            notes.append(
+                f"The map given as the earlier one is of {first}, and the other of {second}, so "
+                "loss and gain run backwards in time. Swap the maps, or correct the scenes' dates."
+            )
         maps = warp(before.select([1]), grid), warp(after.select([1]), grid)
         return cls(maps, legend, places, (*notes, *remarks))
 

@@ -179,7 +179,6 @@ class Vote(Operation):
 
     name = "vote"
     title = "Vote"
-    version = 2
 
     def run(
         self, context: Context, maps: list[ClassMap], probabilities: list[Image] | None = None

@@ -51,7 +51,7 @@ def as_map(raster: Raster, name: str, context: Context) -> Raster:
         raise UnsuitableInput(f"{name} holds no class: every pixel is nodata.")
     info = raster.info.class_map(legend)
     if raster.info.dtype == info.dtype:
-        return local(lambda block: block.values, raster, info=info)
+        return raster.described(**vars(info))
     mapped = local(
         lambda b: np.where(b.values < 0, np.int32(info.nodata or 0), b.values), raster, info=info
     )

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from pyproj import Geod
 from tests.support.rasters import grid_of, map_of, samples_of
 from vereda.assess.change import Change, change_matrix
 from vereda.assess.zones import named_zones, zone_areas
-from vereda.engine import ArrayRaster, Context, Grid, Legend, LegendClass, Window
+from vereda.engine import Acquisition, ArrayRaster, Context, Grid, Legend, LegendClass, Window
 from vereda.engine.grid import WGS84
 from vereda.errors import UnsuitableInput
 from vereda.formats.vectors import read_features
@@ -137,3 +138,9 @@ def test_zones_are_named_by_any_field(tmp_path):
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
     zones = named_zones(read_features([path]), "ibge")
     assert [zone.name for zone in zones.legend.classes] == ["(no name)", "007", "1500602"]
+
+
+def test_maps_in_the_wrong_order_are_pointed_out():
+    old, new = (BEFORE.described(acquisition=Acquisition(date=date(y, 7, 1))) for y in (2010, 2020))
+    assert "backwards" in " ".join(change_matrix(new, old).notes)
+    assert "backwards" not in " ".join(change_matrix(old, new).notes)
