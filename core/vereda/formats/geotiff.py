@@ -104,6 +104,7 @@ def _cog_options(info: RasterInfo) -> dict[str, Any]:
         "compress": "deflate" if is_map else "zstd",  # maps go to programs that may lack ZSTD
         "level": 1,
         "predictor": "no" if is_map else "yes",
+        "overviews": "force_use_existing",  # or it shrinks the mask anew, unlike the values
     }
 
 

@@ -6,7 +6,7 @@ import rasterio.shutil
 from affine import Affine
 from rasterio.crs import CRS
 
-from vereda.engine import ArrayRaster, Grid, Legend
+from vereda.engine import ArrayRaster, Grid, Legend, Window
 from vereda.formats.geotiff import write_geotiff
 from vereda.formats.masks import hidden
 
@@ -43,6 +43,19 @@ def test_overviews_average_the_valid_pixels(tmp_path, bands, dtype, nodata):
     assert found.mask[:, 21:44, 251:387].all()
     assert (found.mask != expected.mask).mean() < 0.003  # along the gap's edge
     assert np.ma.abs(found.astype(float) - expected).max() < 1e-3
+
+
+@pytest.mark.parametrize("shape", [(1, 1030), (301, 1030)])
+def test_a_mask_band_is_halved_with_its_values(tmp_path, shape):
+    values = np.random.default_rng(0).choice(np.uint8([0, 100]), shape)
+    image = ArrayRaster.on(GRID.part(Window(0, 0, *shape)), values)
+    image = hidden(image, image, lambda block: block.values[0] == 0)
+    write_geotiff(image, tmp_path / "image.tif", cog=True)
+    for level in range(3):
+        with rasterio.open(tmp_path / "image.tif", overview_level=level) as file:
+            shown = file.read(masked=True)
+        assert set(shown.compressed()) == {100}
+        assert shown.count() > 0.35 * shown.size  # half, less sampling error on 128 pixels
 
 
 def test_a_maps_overviews_hold_only_its_classes(tmp_path):
