@@ -9,15 +9,30 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 
 
 @cache
 def _stamps(own: Path, in_kernel_package: bool) -> list[tuple[float, int]]:
-    """Kernels call each other within a sub-package, or among a package's private modules."""
-    files = sorted({own, *own.parent.glob("*.py" if in_kernel_package else "_*.py")})
-    return [(about.st_mtime, about.st_size) for about in map(Path.stat, files)]
+    """Kernels call each other among a package's sub-packages, or among its private modules."""
+    near = own.parents[1].glob("*/*.py") if in_kernel_package else own.parent.glob("_*.py")
+    return [(about.st_mtime, about.st_size) for about in map(Path.stat, sorted({own, *near}))]
+
+
+class _LabelledFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Each file of machine code says what it was compiled from.
+
+    numba numbers these files, and lists one in its index before writing it. A process killed
+    in between, or two that compile at once, would leave the index pointing at other code for good.
+    """
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, ((self._source_stamp, key), data))
+
+    def load(self, key: Any) -> Any:
+        found = super().load(key)
+        return found[1] if found and found[0] == (self._source_stamp, key) else None
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -32,7 +47,8 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         # numba watches only the kernel's own file, so after an update it would run stale copies
         # of the kernels that this one calls.
         own = Path(function.__code__.co_filename)
-        self._cache_file._source_stamp = _stamps(own, function.__module__.count(".") > 2)
+        stamps = _stamps(own, function.__module__.count(".") > 2)
+        self._cache_file = _LabelledFiles(self.cache_path, self._impl.filename_base, stamps)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
