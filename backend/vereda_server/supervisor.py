@@ -33,7 +33,8 @@ def child_workers(site: Site) -> Iterator[None]:
 
 def _keep(site: Site, queue: Queue, stop: threading.Event) -> None:
     name = f"embedded-{queue}"
-    command = [sys.executable, "-m", "vereda", "worker", "--queue", queue, "--child", name]
+    # Without -P, a script in the working folder would be imported in place of its namesake.
+    command = [sys.executable, "-P", "-m", "vereda", "worker", "--queue", queue, "--child", name]
     settings = site.settings.model_dump(include={"data_dir", "database_url", "broker_url"})
     environment = os.environ | {
         f"VEREDA_{key.upper()}": str(value) for key, value in settings.items()

@@ -16,7 +16,7 @@ def warm_up(queue: str) -> None:
     from vereda_worker.rehearsal import run_the_usual
 
     handlers()
-    command = [sys.executable, "-m", __name__, queue]
+    command = [sys.executable, "-P", "-m", __name__, queue]
     with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as compiler:
         compiler.wait()
     run_the_usual(queue)  # now it only loads them
