@@ -9,7 +9,6 @@ from affine import Affine
 from rasterio.crs import CRS
 
 from vereda.engine import Block, Grid, Raster, Window
-from vereda.engine.grid import WGS84
 from vereda.engine.ground import Ground
 from vereda.engine.statistics import percentile_range
 from vereda.engine.warp import warp
@@ -117,9 +116,4 @@ def _reduce(raster: Raster, bands: tuple[int, ...], factor: int) -> Raster:
 
 
 def _window(grid: Grid, bbox: tuple[float, ...]) -> Window:
-    if not bbox:
-        return grid.window
-    lon, lat = np.meshgrid(bbox[::2], bbox[1::2])
-    columns, rows = np.nan_to_num(grid.to_pixels(lon, lat, WGS84)).clip(-1e9, 1e9).astype(int)
-    seen = Window(*map(int, (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)))
-    return seen.overlap(grid.window)
+    return grid.window_around(*np.meshgrid(bbox[::2], bbox[1::2])) if bbox else grid.window

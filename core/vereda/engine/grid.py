@@ -110,6 +110,12 @@ class Grid:
         column, row = np.floor(place).astype(int).tolist()
         return Window(row, column, 1, 1)
 
+    def window_around(self, lon: Any, lat: Any) -> Window:
+        """The part of the grid that these places span. It is empty if they span none."""
+        columns, rows = np.nan_to_num(self.to_pixels(lon, lat, WGS84)).clip(-1e9, 1e9).astype(int)
+        seen = Window(*map(int, (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)))
+        return seen.overlap(self.window)
+
     def outline(self, crs: CRS | None = None) -> tuple[Floats, Floats]:
         """The edge as a ring, with enough vertices to bend in another projection."""
         corners, steps = np.arange(5), np.linspace(0, 4, 65)

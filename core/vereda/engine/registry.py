@@ -6,7 +6,6 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 
-import vereda
 from vereda.engine.operation import Operation
 from vereda.errors import InvalidRecipe
 
@@ -31,8 +30,7 @@ def find_operation(name: str) -> type[Operation]:
 
 
 def _search() -> Iterator[type[Operation]]:
-    present = {module.name for module in pkgutil.iter_modules(vereda.__path__)}
-    for package in (f"vereda.{name}" for name in _METHOD_PACKAGES if name in present):
+    for package in (f"vereda.{name}" for name in _METHOD_PACKAGES):
         for entry in pkgutil.iter_modules(importlib.import_module(package).__path__):
             # Sub-packages and private modules hold numba kernels, which are slow to import.
             if entry.ispkg or entry.name.startswith("_"):

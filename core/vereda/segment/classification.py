@@ -20,10 +20,10 @@ from vereda.engine import (
     Shapes,
     Window,
 )
+from vereda.engine.regions import on_ground, regions
 from vereda.engine.sampling import Sampler
 from vereda.engine.values import Arrays
 from vereda.errors import UnsuitableInput, counted, listing
-from vereda.formats.polygons import on_ground, regions
 from vereda.prepare.clip import clip
 from vereda.segment.measures import Painted, Within, numbers_at, object_means, on_grid_of
 

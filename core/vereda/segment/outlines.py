@@ -5,8 +5,8 @@ import shapely
 
 from vereda.engine import ArrayRaster, Band, Raster, Shapes
 from vereda.engine.grid import WGS84
+from vereda.engine.regions import on_ground, regions
 from vereda.errors import LimitExceeded, UnsuitableInput
-from vereda.formats.polygons import on_ground, regions
 
 SEGMENT_BANDS, SEGMENT_TYPE = (Band(name="segment"),), np.dtype("uint32")
 _REACHES_PX = (64, 256, 1024)

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from vereda.engine import Context, Grid, Image, Segments, Table, Window
-from vereda.engine.grid import WGS84
 from vereda.engine.values import Cell
 from vereda.errors import LimitExceeded, UnsuitableInput
 from vereda.segment.segmentation import Segmenting
@@ -74,6 +73,4 @@ class SegmentView(Segmenting):
         if not (west < east and south < north):
             return Window(0, 0, 0, 0)
         lon, lat = np.meshgrid(np.linspace(west, east, 9), np.linspace(south, north, 9))
-        columns, rows = np.nan_to_num(grid.to_pixels(lon, lat, WGS84)).clip(-1e9, 1e9).astype(int)
-        seen = Window(*map(int, (rows.min(), columns.min(), np.ptp(rows) + 1, np.ptp(columns) + 1)))
-        return seen.overlap(grid.window)
+        return grid.window_around(lon, lat)

@@ -10,10 +10,9 @@ from rasterio.features import rasterize
 from scipy import ndimage
 
 from tests.support.rasters import image_of
-from vereda.engine import ArrayRaster, Grid
+from vereda.engine import ArrayRaster, Grid, regions
 from vereda.engine.grid import WGS84
 from vereda.engine.ground import Ground
-from vereda.formats import polygons
 from vereda.formats.polygons import write_polygons
 
 
@@ -25,7 +24,7 @@ def read(path):
 @pytest.mark.parametrize("rows", [1, 3, 40])
 @pytest.mark.parametrize("shares", [(0.1, 0.3, 0.6), (0.05, 0.8, 0.15)])
 def test_each_connected_region_is_one_valid_polygon(rows, shares, tmp_path, monkeypatch):
-    monkeypatch.setattr(polygons, "_STRIP_PIXELS", rows * 30)
+    monkeypatch.setattr(regions, "_STRIP_PIXELS", rows * 30)
     values = np.random.default_rng(rows).choice(np.uint32([0, 7, 4e9]), (25, 30), p=shares)
     values[18:22] = 0
     raster = image_of(values, nodata=0)
