@@ -98,7 +98,9 @@ def _overflow(access: Access, added: int) -> _Overflow | None:
     used = _announced(access) + bytes_in(files.scenes) + bytes_in(files.store().folder)
     used += sum(map(size_of, written))
     if used + added > quota:
-        used -= sum(remove(path) for path in written if idle(path, KEEP_RECENT))
+        old = [path for path in written if idle(path, KEEP_RECENT)]
+        if not added or used + added - sum(map(size_of, old)) <= quota:  # not for a refused file
+            used -= sum(map(remove, old))
     return _Overflow(used, quota) if used + added > quota else None
 
 

@@ -193,6 +193,8 @@ def test_reports_count_towards_the_quota_and_old_ones_make_way(site, admin, stoc
     stocked.post("uploads", upload, 413)
     stocked.request("GET", job["outcome"]["download"])
     os.utime(site.files(stocked.id).report(job["id"], "zip"), (0, 0))
+    stocked.post("uploads", upload | {"size": 10**6}, 413)  # it would not fit anyway
+    stocked.request("GET", job["outcome"]["download"])
     stocked.post("uploads", upload)
     stocked.get(job["outcome"]["download"], 404)
 
