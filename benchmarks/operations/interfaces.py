@@ -107,7 +107,7 @@ class Remote:
         inputs = {name: self._input(name) for name in recipe.input_kinds()}
         began = time.perf_counter()
         (made,) = self._project.run(recipe.model_dump(mode="json"), inputs).values()
-        key = recipe.steps[-1].model_dump_json(exclude={"id"})
+        key = recipe.keys({name: name for name in inputs})[recipe.outputs[0]]
         # Equal steps are computed once, so only the first run says how long it takes.
         return self._first_runs.setdefault(key, time.perf_counter() - began), made
 

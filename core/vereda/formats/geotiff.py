@@ -91,10 +91,12 @@ def _overviews(path: Path, info: RasterInfo, context: Context) -> Iterator[None]
 
 
 def _cog_options(info: RasterInfo) -> dict[str, Any]:
+    # The predictor for floats saves a tenth of the space, and nearly doubles the time. Older
+    # programs know no other for float64.
+    predictor = 3 if info.dtype == np.float64 else 2
     if len(info.bands) > _MOST_BANDS_TOGETHER:
         # The COG driver puts all bands in one tile, so showing three of a long series would
         # unpack hundreds.
-        predictor = 3 if info.dtype.kind == "f" else 2
         return _LAYOUT | _PACKING | {"copy_src_overviews": True, "predictor": predictor}
     is_map = info.legend is not None
     return {
@@ -103,7 +105,7 @@ def _cog_options(info: RasterInfo) -> dict[str, Any]:
         "bigtiff": "IF_SAFER",
         "compress": "deflate" if is_map else "zstd",  # maps go to programs that may lack ZSTD
         "level": 1,
-        "predictor": "no" if is_map else "yes",
+        "predictor": "no" if is_map else predictor,
         "overviews": "force_use_existing",  # or it shrinks the mask anew, unlike the values
     }
 
