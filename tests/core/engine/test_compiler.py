@@ -1,13 +1,16 @@
 """Machine code on disk is used only for the source and the types that it was compiled from."""
 
+import re
 import runpy
 import sys
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 import pytest
 from numba.core.caching import IndexDataCacheFile
 
+import vereda
 from vereda.engine import compiler
 
 NAME = "package.method.first.loops"
@@ -57,3 +60,13 @@ def test_two_compilers_that_choose_one_file_do_not_swap_their_code(fresh_kernel,
         at_once.setattr(IndexDataCacheFile, "_save_index", lambda *_: None)
         fresh_kernel()(np.float64([1]))
     assert fresh_kernel()(np.int64([1])) == 2
+
+
+def test_numba_is_never_entered_by_a_submodule():
+    """One thread in `import numba` and another in `import numba.extending` deadlock."""
+    firsts = {
+        path.name: found[1]
+        for path in Path(vereda.__file__).parent.rglob("*.py")
+        if (found := re.search(r"(?m)^(?:from|import) (numba\S*)", path.read_text("utf-8")))
+    }
+    assert set(firsts.values()) == {"numba"}, firsts

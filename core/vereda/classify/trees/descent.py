@@ -7,7 +7,7 @@ pixels of a chunk are alike, so most of each tree is never visited.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending  # not its submodule first: two threads importing it would deadlock
 
 from vereda.classify.trees.bits import WIDTH, anybody, count_ones, load, new_masks, nobody, store
 from vereda.classify.trees.ranks import Scale
@@ -98,14 +98,14 @@ def _link(
             layout.splits[split, 1 + side] = relink(child, places[split])
 
 
-@register_jitable
+@extending.register_jitable
 def _mask_index(occupied: np.ndarray, before: np.ndarray, rank: int) -> int:
     word = np.uint64(rank >> 6)
     index: int = before[word] + count_ones(occupied[word] << np.uint64(~rank & 63))
     return index
 
 
-@register_jitable
+@extending.register_jitable
 def find_sides(all_ranks: np.ndarray, pixels: np.ndarray, sides: Sides) -> None:
     """Fill `sides` for the given pixels of the (axis, pixel) ranks."""
     occupied, before, masks, ranks, everybody = sides
@@ -140,7 +140,7 @@ def find_sides(all_ranks: np.ndarray, pixels: np.ndarray, sides: Sides) -> None:
         store(masks, index, flipped)
 
 
-@register_jitable
+@extending.register_jitable
 def descend(roots: np.ndarray, splits: np.ndarray, sides: Sides, queue: Queue) -> int:
     """Send the chunk down a group of trees, a level at a time and without branches.
 

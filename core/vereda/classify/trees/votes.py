@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending  # not its submodule first: two threads importing it would deadlock
 
 from vereda.classify.trees.bits import (
     WIDTH,
@@ -78,7 +78,7 @@ def vote(
             labels[np.uint64(offset + pixels[pixel])] = tally.leaders[pixel]
 
 
-@register_jitable
+@extending.register_jitable
 def _collect_leaves(queue: Queue, end: int, leaf_shares: np.ndarray, tally: Tally) -> bool:
     """Move the queue's leaves into the hits or the shares, and tell whether any was mixed."""
     links, masks, hits, shares = queue.links, queue.masks, tally.hits, tally.shares
@@ -100,7 +100,7 @@ def _collect_leaves(queue: Queue, end: int, leaf_shares: np.ndarray, tally: Tall
     return any_mixed
 
 
-@register_jitable
+@extending.register_jitable
 def _count_hits(tally: Tally) -> None:
     """Turn a group's hits into votes, adding all pixels' counts at once, digit by digit."""
     hits, stored, votes = tally.hits, tally.digit, tally.votes
@@ -118,7 +118,7 @@ def _count_hits(tally: Tally) -> None:
                 add_where(votes[label], stored[0], 1 << power)
 
 
-@register_jitable
+@extending.register_jitable
 def _elect(tally: Tally) -> None:
     """Choose the leaders when every leaf reached was pure."""
     leaders, most = tally.leaders, tally.most
@@ -133,7 +133,7 @@ def _elect(tally: Tally) -> None:
             votes[pixel] = 0
 
 
-@register_jitable
+@extending.register_jitable
 def _elect_with_shares(tally: Tally) -> None:
     """Choose the leaders, leaving open those that rounding could have decided."""
     votes, shares = tally.votes, tally.shares
