@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from pydantic import Field
 
 from vereda.assess.accuracy import Basis
 from vereda.assess.held_out import basis_of, pixels_to_judge
 from vereda.assess.legends import in_map_legend, legend_of
 from vereda.assess.weighting import Weighting, weigh
-from vereda.engine import Array, Context, Grid, Legend, Raster, Samples, Shapes, Window
+from vereda.engine import Array, Context, Grid, Legend, Operation, Raster, Samples, Shapes, Window
 from vereda.engine.footprints import Footprints
 from vereda.engine.grid import WGS84, Floats
 from vereda.engine.legend import name_key
@@ -188,4 +189,12 @@ def _test_pixels(
         samples.legend.including(np.unique(mapped).tolist()),
         basis_of(class_map, samples),
         (*notes, *left_out),
+    )
+
+
+class AgainstReference(Operation):
+    """An operation that checks a map at points whose classes may have other names."""
+
+    rename: dict[str, str] = Field(
+        default={}, description="The map's name for each reference class that has another."
     )

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 
 from vereda.assess.accuracy import Interval, Rating, defined
 from vereda.assess.areas import Areas, class_areas
-from vereda.assess.checked import NODATA, overlay, weigh_overlays
+from vereda.assess.checked import NODATA, AgainstReference, overlay, weigh_overlays
 from vereda.assess.estimator import Z_95, Estimator, Figure
 from vereda.assess.matrix import disagreement, matrix_agreement
 from vereda.assess.weighting import PointAccount, Weighting
-from vereda.engine import Array, ClassMap, Context, LegendClass, Operation, Raster, Shapes
+from vereda.engine import Array, ClassMap, Context, LegendClass, Raster, Shapes
 from vereda.engine.reference import Design, ReferenceSample
 from vereda.engine.values import Cell
 from vereda.errors import listing
@@ -275,7 +275,7 @@ def _ends(ends: Interval | None) -> tuple[Cell, Cell]:
     return ends or (None, None)
 
 
-class EstimateAccuracy(Operation):
+class EstimateAccuracy(AgainstReference):
     """Estimate a map's accuracy and its classes' true areas from a reference sample.
 
     Uses the stratified estimator that the sample's design calls for (Olofsson et al. 2014; Stehman
@@ -284,10 +284,6 @@ class EstimateAccuracy(Operation):
 
     name = "estimate"
     title = "Estimate accuracy and area"
-
-    rename: dict[str, str] = Field(
-        default={}, description="The map's name for each reference class that has another."
-    )
 
     def run(
         self,

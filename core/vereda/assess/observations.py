@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from pydantic import Field
 
-from vereda.assess.checked import CheckedPoints, checked_points
-from vereda.engine import Array, Context, Operation, Raster, Samples, Shapes
+from vereda.assess.checked import AgainstReference, CheckedPoints, checked_points
+from vereda.engine import Array, Context, Raster, Samples, Shapes
 from vereda.engine.ground import Ground
 from vereda.engine.reference import ReferenceSample
 from vereda.errors import UnsuitableInput
@@ -42,12 +41,8 @@ class Observations:
         return cls(places, mean(points.correct), mean(points.weights), mapped)
 
 
-class OnCheckedPoints(Operation):
+class OnCheckedPoints(AgainstReference):
     """Takes either a reference sample or test samples."""
-
-    rename: dict[str, str] = Field(
-        default={}, description="The map's name for each reference class that has another."
-    )
 
     def points(
         self,

@@ -7,11 +7,11 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from vereda.assess.accuracy import Interval, defined
-from vereda.assess.checked import overlay, weigh_overlays
+from vereda.assess.checked import AgainstReference, overlay, weigh_overlays
 from vereda.assess.estimator import Estimator, Figure
 from vereda.assess.spatial_statistics import FEWEST_EFFECTIVE, effective_size
 from vereda.assess.zones import points_in_zones, zone_areas
-from vereda.engine import Array, ClassMap, Context, Operation, Raster, Samples, Shapes, Table
+from vereda.engine import Array, ClassMap, Context, Raster, Samples, Shapes, Table
 from vereda.engine.reference import ReferenceSample
 from vereda.engine.values import Cell
 from vereda.errors import listing
@@ -117,7 +117,7 @@ def _area(
     )
 
 
-class EstimateZones(Operation):
+class EstimateZones(AgainstReference):
     """Estimate each class's true area in each zone, from a reference sample of the whole map.
 
     A class's share of a zone is a stratified ratio estimate (Stehman 2014). Only the zone's own
@@ -126,10 +126,6 @@ class EstimateZones(Operation):
 
     name = "zone_estimates"
     title = "Estimate areas by zone"
-
-    rename: dict[str, str] = Field(
-        default={}, description="The map's name for each reference class that has another."
-    )
 
     def run(
         self,
